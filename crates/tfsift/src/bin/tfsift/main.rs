@@ -1,1 +1,61 @@
-fn main() {}
+//! The command line: a thin layer over the library.
+
+mod open;
+mod report;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Reads Terraform and OpenTofu debug logs, and says what failed, why, and which lines prove it.
+///
+/// Nothing is sent anywhere, and secrets are hidden in all output. To capture a log:
+///
+///   TF_LOG=DEBUG TF_LOG_PATH=terraform.log terraform apply
+#[derive(Parser)]
+#[command(name = "tfsift", version, verbatim_doc_comment)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say what failed and why, and where the time went
+    Report(report::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Why a command stopped.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("{name}: {refusal}")]
+    Refused { name: String, refusal: tfsift::Refusal },
+    #[error("{0}")]
+    Usage(String),
+    #[error("{0}")]
+    Io(#[from] io::Error),
+}
+
+/// `report --fail-on` takes 1, so that a pipeline can tell a bad run from a bad call.
+const CANNOT_RUN: u8 = 2;
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Report(arguments) => report::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tfsift", &mut script);
+            io::stdout().write_all(&script).map(|()| ExitCode::SUCCESS).map_err(Failure::from)
+        }
+    };
+    result.unwrap_or_else(|failure| match failure {
+        Failure::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        failure => {
+            eprintln!("tfsift: {}", tfsift::words::printable(&failure.to_string()));
+            ExitCode::from(CANNOT_RUN)
+        }
+    })
+}

@@ -1,0 +1,82 @@
+//! Folds retries and polls: the same request, made again with no write to its object in between.
+
+use foldhash::HashMap;
+
+use crate::model::{Call, CallKind, Exchange, Run};
+use crate::text::fingerprint;
+
+pub(super) fn fold(run: &mut Run) {
+    let mut calls: Vec<Call> = Vec::new();
+    let mut latest: HashMap<u64, usize> = HashMap::default();
+    let mut writes: HashMap<u64, u32> = HashMap::default();
+    for number in 0..run.exchanges.len() {
+        let exchange = &run.exchanges[number];
+        let is_write = exchange.is_write();
+        let phase = run.phases.partition_point(|phase| phase.start.entry < exchange.first_side().span.first);
+        let writes = writes.entry(object(exchange)).or_default();
+        *writes += u32::from(is_write);
+        let Exchange { provider, method, url, operation, body_print, .. } = exchange;
+        let rpc = exchange.rpc.as_ref().map(|rpc| &rpc.id);
+        let key = fingerprint((
+            provider,
+            method,
+            url,
+            operation,
+            body_print,
+            rpc,
+            phase,
+            if is_write { 0 } else { *writes },
+        ));
+        let earlier = match exchange.attempt_of {
+            Some(attempted) => Some(run.exchanges[attempted].call),
+            // With no answer logged, one token request cannot be told from a retry of another.
+            None if exchange.mention_only => None,
+            None => latest.get(&key).copied().filter(|&call| {
+                let last = &run.exchanges[calls[call].last()];
+                let is_sequel = last
+                    .response
+                    .is_none_or(|response| response.span.first < exchange.first_side().span.first);
+                is_sequel && (!is_write || !is_success(last))
+            }),
+        };
+        let call = earlier.unwrap_or_else(|| {
+            calls.push(Call {
+                exchanges: Vec::new(),
+                kind: CallKind::Single,
+                started: exchange.started,
+                ended: None,
+            });
+            calls.len() - 1
+        });
+        latest.insert(key, call);
+        calls[call].exchanges.push(number);
+        calls[call].ended =
+            calls[call].ended.max(exchange.ended().or(exchange.started.filter(|_| earlier.is_some())));
+        run.exchanges[number].call = call;
+    }
+    for call in calls.iter_mut().filter(|call| call.exchanges.len() > 1) {
+        call.exchanges.sort_by_key(|&number| run.exchanges[number].last_side().span.first);
+        let mut earlier = call.exchanges.iter().rev().skip(1).map(|&number| &run.exchanges[number]);
+        let is_polling =
+            earlier.all(|exchange| is_success(exchange) || !exchange.is_write() && exchange.is_not_found());
+        call.kind = if is_polling { CallKind::Polls } else { CallKind::Retries };
+    }
+    run.calls = calls;
+}
+
+pub(crate) fn is_success(exchange: &Exchange) -> bool {
+    exchange.status.is_some_and(|status| status < 400) && exchange.fault.is_none()
+}
+
+/// The same for all exchanges about one object, as far as they tell by themselves.
+pub(crate) fn object(exchange: &Exchange) -> u64 {
+    match (&exchange.rpc, &exchange.subject) {
+        (Some(rpc), _) => fingerprint(&rpc.id),
+        (_, Some(subject)) if exchange.operation.is_some() => fingerprint(subject),
+        // A POST to a collection makes the object that is then read below it.
+        (_, Some(name)) if exchange.method.as_deref() == Some("POST") => {
+            fingerprint(format!("{}/{name}", exchange.path()).to_ascii_lowercase())
+        }
+        _ => fingerprint(exchange.path().to_ascii_lowercase()),
+    }
+}

@@ -1,0 +1,203 @@
+//! One failure is told up to four times: by the provider, by core for the instance and for its
+//! parent node, and by the console. This makes one row of them.
+
+use foldhash::HashMap;
+
+use super::squash;
+use crate::Span;
+use crate::extract::facts::{Facts, Report, Teller};
+use crate::model::{ClueKind, Diagnostic, DiagnosticKind, split_address};
+use crate::text::{Text, pattern};
+
+/// Tellings of one failure lie close together, so only this many earlier ones are compared.
+const LOOK_BACK: usize = 200;
+
+pub(super) fn merge(facts: &mut Facts) {
+    let mut reports = std::mem::take(&mut facts.reports);
+    reports.retain(|report| !report.diagnostic.summary.is_empty());
+    // Core goes first because it names the resource.
+    reports.sort_by_key(|report| match report.teller {
+        Teller::Core => 0,
+        Teller::Provider if report.diagnostic.kind == DiagnosticKind::PluginPanic => 0,
+        Teller::Console | Teller::Anyone => 1,
+        Teller::Provider => 2,
+        Teller::Stray => 3,
+    });
+    let went_on_until = facts
+        .run
+        .clues
+        .iter()
+        .filter(|clue| matches!(clue.kind, ClueKind::Succeeded | ClueKind::PlanCompleted));
+    let went_on_until =
+        went_on_until.map(|clue| clue.at.entry).chain(facts.stage.as_ref().map(|(_, entry)| *entry)).max();
+    let (mut errors, mut warnings) = (Merger::default(), Merger::default());
+    for report in reports {
+        let is_failure = match report.teller {
+            Teller::Stray => errors.rows.is_empty() && went_on_until < Some(report.diagnostic.entry()),
+            Teller::Anyone => !facts.has_succeeded,
+            _ => true,
+        };
+        if report.is_error && is_failure { &mut errors } else { &mut warnings }.add(report);
+    }
+    let run = &mut facts.run;
+    run.errors = errors.finish();
+    fold_crash_notice(&mut run.errors);
+    if let Some(clue) = run.clue(ClueKind::GraphInvalid).filter(|_| run.errors.is_empty()) {
+        let (time, spans) = (clue.at.time, vec![Span::of(clue.at.entry)]);
+        run.errors.push(Diagnostic {
+            summary: "Graph validation failed".into(),
+            time,
+            spans,
+            ..Diagnostic::default()
+        });
+    }
+    run.warnings.extend(warnings.finish());
+    run.warnings.sort_by_key(|warning| (warning.kind == DiagnosticKind::Tolerated, warning.entry()));
+}
+
+/// The console's "plugin crashed!" is the panic once more.
+fn fold_crash_notice(errors: &mut Vec<Diagnostic>) {
+    let notice = errors.iter().position(|error| error.summary.ends_with(" plugin crashed!"));
+    if let Some(notice) =
+        notice.filter(|_| errors.iter().any(|error| error.kind == DiagnosticKind::PluginPanic))
+    {
+        let notice = errors.remove(notice);
+        for panic in errors.iter_mut().filter(|error| error.kind == DiagnosticKind::PluginPanic).take(1) {
+            panic.detail = Some(format!("{}\n\n{}", notice.summary, panic.detail.take().unwrap_or_default()));
+            panic.spans.extend(&notice.spans);
+        }
+    }
+}
+
+struct Row {
+    diagnostic: Diagnostic,
+    words: String,
+    tellers: Vec<Teller>,
+}
+
+#[derive(Default)]
+struct Merger {
+    rows: Vec<Row>,
+    by_opening: HashMap<String, Vec<usize>>,
+    by_address: HashMap<Text, Vec<usize>>,
+    by_words: HashMap<String, Vec<usize>>,
+}
+
+impl Merger {
+    fn add(&mut self, Report { teller, mut diagnostic, .. }: Report) {
+        diagnostic.address = diagnostic.address.take().or_else(|| named_in_text(&diagnostic));
+        let words = squash(&diagnostic.summary);
+        let opening: String = words.chars().take(16).collect();
+        let near = |rows: Option<&'_ Vec<usize>>| {
+            rows.into_iter().flatten().rev().take(LOOK_BACK).copied().collect::<Vec<_>>()
+        };
+        let by_address = near(diagnostic.address.as_ref().and_then(|address| self.by_address.get(address)));
+        let candidates =
+            [by_address, near(self.by_words.get(&words)), near(self.by_opening.get(&opening))].concat();
+        let fits = candidates
+            .into_iter()
+            .filter_map(|row| Some((self.rows[row].fit(&diagnostic, &words, teller)?, row)));
+        // Among equals, tellings come in the same order from each teller.
+        if let Some((_, row)) =
+            fits.max_by_key(|&(fit, row)| (fit, if fit.is_new_teller { usize::MAX - row } else { row }))
+        {
+            return self.rows[row].absorb(diagnostic, teller);
+        }
+        let number = self.rows.len();
+        self.by_opening.entry(opening).or_default().push(number);
+        self.by_words.entry(words.clone()).or_default().push(number);
+        if let Some(address) = &diagnostic.address {
+            self.by_address.entry(address.clone()).or_default().push(number);
+        }
+        self.rows.push(Row { diagnostic, words, tellers: vec![teller] });
+    }
+
+    fn finish(self) -> Vec<Diagnostic> {
+        let mut diagnostics: Vec<_> = self.rows.into_iter().map(|row| row.diagnostic).collect();
+        diagnostics.iter_mut().for_each(|diagnostic| diagnostic.spans.sort_by_key(|span| span.first));
+        diagnostics.sort_by_key(Diagnostic::entry);
+        diagnostics
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    has_same_address: bool,
+    has_same_words: bool,
+    is_new_teller: bool,
+}
+
+impl Row {
+    fn fit(&self, told: &Diagnostic, words: &str, teller: Teller) -> Option<Fit> {
+        let own = &self.diagnostic;
+        let is_new_teller = !self.tellers.contains(&teller);
+        let has_same_words = self.words == words;
+        // Old cores log "summary: detail", and a console's summary ends at an empty line.
+        let is_same_start =
+            is_new_teller && (self.words.starts_with(words) || words.starts_with(&self.words));
+        let has_same_address = told.address.is_some() && own.address == told.address;
+        let is_other_address = own.address.as_ref().zip(told.address.as_ref()).is_some_and(|(own, told)| {
+            !has_same_address && **told != *without_keys(own) && **own != *without_keys(told)
+        });
+        let own_type =
+            own.address.as_deref().map(|address| split_address(address).1).filter(|kind| kind.contains('_'));
+        let is_other_type =
+            own_type.zip(told.resource_type.as_deref()).is_some_and(|(own, told)| own != told);
+        let differs = |own: &Option<_>, told: &Option<_>| own.is_some() && told.is_some() && own != told;
+        let is_other_place =
+            own.position.is_some() && told.position.is_some() && own.position != told.position;
+        let is_other_detail =
+            !is_new_teller && teller != Teller::Provider && differs(&own.detail, &told.detail);
+        let is_other_call = own.address.is_none()
+            && own.rpc_id.is_some()
+            && told.rpc_id.is_some()
+            && own.rpc_id != told.rpc_id;
+        let is_other =
+            is_other_address || is_other_type || is_other_place || is_other_detail || is_other_call;
+        ((has_same_words || is_same_start) && !is_other).then_some(Fit {
+            has_same_address,
+            has_same_words,
+            is_new_teller,
+        })
+    }
+
+    fn absorb(&mut self, told: Diagnostic, teller: Teller) {
+        let own = &mut self.diagnostic;
+        let is_new_teller = !self.tellers.contains(&teller);
+        let is_better = teller != Teller::Provider
+            && is_new_teller
+            && told.detail.is_some()
+            && own.kind == DiagnosticKind::Reported;
+        if is_better {
+            (own.summary, own.detail) = (told.summary, told.detail);
+        } else if own.detail.is_none() {
+            own.detail = told.detail;
+        }
+        own.address = own.address.take().into_iter().chain(told.address).max_by_key(|address| address.len());
+        own.position = own.position.take().or(told.position);
+        own.resource_type = own.resource_type.take().or(told.resource_type);
+        own.provider = own.provider.take().or(told.provider);
+        own.rpc_id = own.rpc_id.take().or(told.rpc_id);
+        own.time = own.time.or(told.time);
+        own.spans.extend(told.spans);
+        if is_new_teller {
+            self.tellers.push(teller);
+        }
+    }
+}
+
+/// An instance's address as its block is named in the configuration.
+pub(super) fn without_keys(address: &str) -> std::borrow::Cow<'_, str> {
+    pattern!(r#"\[(?:\d+|".*?")\]"#).replace_all(address, "")
+}
+
+/// Core's complaints about a provider name the resource only in their wording.
+fn named_in_text(diagnostic: &Diagnostic) -> Option<Text> {
+    let named =
+        pattern!(r"When\s(?:expanding\sthe\splan\sfor|applying\schanges\sto)\s+(\S+?)(?:,\s|\s+to\s)");
+    let texts = [diagnostic.detail.as_deref().unwrap_or(""), &diagnostic.summary];
+    texts
+        .into_iter()
+        .filter(|text| text.contains("When"))
+        .find_map(|text| Some(named.captures(text)?[1].into()))
+}

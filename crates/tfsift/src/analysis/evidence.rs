@@ -1,0 +1,80 @@
+//! Finds the calls behind each error.
+
+use foldhash::HashMap;
+
+use super::squash;
+use crate::model::{Diagnostic, Exchange, Run};
+use crate::text::{fingerprint, pattern};
+
+/// An error is reported soon after its cause, so only this many failed calls before it are compared.
+const LOOK_BACK: usize = 100;
+
+pub(super) fn link_errors(run: &mut Run) {
+    if run.errors.is_empty() {
+        return;
+    }
+    let exchanges = &run.exchanges;
+    let is_faulty =
+        |exchange: &Exchange| exchange.fault.is_some() || exchange.status.is_some_and(|status| status >= 400);
+    let mut faulty: Vec<usize> =
+        (0..exchanges.len()).filter(|&number| is_faulty(&exchanges[number])).collect();
+    faulty.sort_by_key(|&number| exchanges[number].last_side().span.first);
+    let by_request_id: HashMap<u64, usize> =
+        faulty.iter().filter_map(|&number| Some((exchanges[number].request_id?, number))).collect();
+    let last_of_rpc: HashMap<&str, usize> = exchanges
+        .iter()
+        .enumerate()
+        .filter_map(|(number, exchange)| Some((&*exchange.rpc.as_ref()?.id, number)))
+        .collect();
+    let mut is_taken = vec![false; exchanges.len()];
+
+    for error in &mut run.errors {
+        let text = format!("{} {}", error.summary, error.detail.as_deref().unwrap_or(""));
+        let mut ids = pattern!(r"[0-9A-Za-z][0-9A-Za-z-]{15,}").find_iter(&text);
+        let by_id = ids.find_map(|id| by_request_id.get(&fingerprint(id.as_str().as_bytes())).copied());
+        let by_rpc = || {
+            let last = *last_of_rpc.get(error.rpc_id.as_deref()?)?;
+            (is_faulty(&exchanges[last]) || exchanges[last].response.is_none()).then_some(last)
+        };
+        let by_words = || {
+            let squashed = squash(&text);
+            // The provider's lines can be relayed a little after core has logged the error.
+            let is_earlier = |exchange: &Exchange| {
+                exchange.first_side().span.first <= error.spans[error.spans.len() - 1].first
+            };
+            let end = faulty
+                .partition_point(|&number| exchanges[number].last_side().span.first <= error.entry())
+                + 10;
+            let near = faulty[..end.min(faulty.len())]
+                .iter()
+                .copied()
+                .rev()
+                .take(LOOK_BACK)
+                .filter(|&number| is_earlier(&exchanges[number]));
+            let scored = near
+                .filter_map(|number| Some((likeness(&exchanges[number], error, &text, &squashed)?, number)));
+            scored.max_by_key(|&(score, number)| (score, !is_taken[number], number)).map(|(_, number)| number)
+        };
+        if let Some(number) = by_id.or_else(by_rpc).or_else(by_words) {
+            is_taken[number] = true;
+            error.exchanges.push(number);
+        }
+    }
+}
+
+/// How much of the call the error repeats. It must repeat the API's own code or message.
+fn likeness(exchange: &Exchange, error: &Diagnostic, text: &str, squashed: &str) -> Option<u8> {
+    if error.provider.as_ref().zip(exchange.provider.as_ref()).is_some_and(|(one, other)| one != other) {
+        return None;
+    }
+    let message = exchange.fault.as_ref().and_then(|fault| fault.message.as_deref()).map(squash);
+    let message = message.map(|message| message.chars().take(200).collect::<String>());
+    let has_message = message.is_some_and(|message| message.len() > 8 && squashed.contains(&message));
+    let has_code = exchange.code().is_some_and(|code| code.len() > 4 && text.contains(code));
+    let name =
+        exchange.subject.as_deref().or(exchange.path().rsplit('/').next()).filter(|name| name.len() > 2);
+    let has_name = name.is_some_and(|name| text.contains(name));
+    let has_status = exchange.status.is_some_and(|status| text.contains(&format!(" {status}")));
+    (has_message || has_code || has_name && has_status)
+        .then_some(2 * u8::from(has_message) + u8::from(has_code) + 2 * u8::from(has_name))
+}

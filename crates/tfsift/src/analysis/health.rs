@@ -1,0 +1,95 @@
+//! What each answer means. A status alone does not tell: 400, 403, 404 and 429 each have several.
+
+use foldhash::{HashMap, HashSet};
+
+use super::calls::{is_success, object};
+use crate::model::{Exchange, Health, ResourceResult, Run};
+
+const THROTTLING_CODES: [&str; 14] = [
+    "Throttling",
+    "ThrottlingException",
+    "ThrottledException",
+    "RequestLimitExceeded",
+    "RequestThrottled",
+    "RequestThrottledException",
+    "TooManyRequestsException",
+    "PriorRequestNotComplete",
+    "ProvisionedThroughputExceededException",
+    "EC2ThrottledException",
+    "SlowDown",
+    "rateLimitExceeded",
+    "userRateLimitExceeded",
+    "RATE_LIMIT_EXCEEDED",
+];
+
+fn is_throttled(exchange: &Exchange) -> bool {
+    let Some(fault) = &exchange.fault else { return exchange.status == Some(429) };
+    let message = fault.message.as_deref().unwrap_or("");
+    // Azure's 429 RetryableError means that another operation holds the object.
+    exchange.status == Some(429) && exchange.code() != Some("RetryableError")
+        || fault.code.iter().chain(&fault.inner_codes).any(|code| THROTTLING_CODES.contains(&&**code))
+        || message.starts_with("Rate exceeded")
+        || message.starts_with("Quota exceeded for quota metric") && message.contains(" per ")
+}
+
+pub(super) fn judge(run: &mut Run) {
+    let blamed: HashSet<usize> = run
+        .errors
+        .iter()
+        .flat_map(|error| error.exchanges.iter().map(|&it| run.exchanges[it].call))
+        .collect();
+    let written: HashSet<u64> = run.exchanges.iter().filter(|it| it.is_write()).map(object).collect();
+    // For each object, whether its latest write was a delete.
+    let mut last_write: HashMap<u64, bool> = HashMap::default();
+    for number in 0..run.exchanges.len() {
+        let exchange = &run.exchanges[number];
+        let is_overcome = is_success(&run.exchanges[run.calls[exchange.call].last()]);
+        let has_failed = exchange
+            .attribution
+            .resource()
+            .is_some_and(|it| run.resources[it].result == ResourceResult::Failed);
+        let health = match exchange.status {
+            _ if is_success(exchange) => Health::Ok,
+            _ if is_throttled(exchange) => Health::Throttled,
+            None if exchange.fault.is_none() && (exchange.mention_only || exchange.response.is_some()) => {
+                Health::Unknown
+            }
+            _ if blamed.contains(&exchange.call) && exchange.status.is_some() => Health::Failed,
+            _ if exchange.host() == Some("169.254.169.254") => {
+                Health::Expected("The credential chain tries its sources in turn.")
+            }
+            Some(401) if is_overcome => {
+                Health::Expected("An authentication challenge, which the next attempt met.")
+            }
+            _ if exchange.is_not_found() && (!exchange.is_write() || exchange.is_delete()) => {
+                match last_write.get(&object(exchange)) {
+                    _ if exchange.is_delete() => Health::Expected("The object was already gone."),
+                    Some(true) => Health::Expected("It confirms the delete."),
+                    Some(false) if is_overcome => Health::Retried,
+                    Some(false) if has_failed && is_last_of_resource(run, number) => Health::Failed,
+                    None if written.contains(&object(exchange)) => {
+                        Health::Expected("The check, before a create, that nothing is there yet.")
+                    }
+                    _ => Health::Expected("The API's way to say that this is not set or not there."),
+                }
+            }
+            _ if is_overcome => Health::Retried,
+            None if exchange.fault.is_none() => Health::Unanswered,
+            // A client that logs no success may have got through on a later attempt.
+            _ if exchange.mention_only && !blamed.contains(&exchange.call) && run.errors.is_empty() => {
+                Health::Retried
+            }
+            _ => Health::Failed,
+        };
+        if exchange.is_write() && health == Health::Ok {
+            last_write.insert(object(exchange), exchange.is_delete());
+        }
+        run.exchanges[number].health = health;
+    }
+}
+
+fn is_last_of_resource(run: &Run, number: usize) -> bool {
+    let exchange = &run.exchanges[number];
+    let last = exchange.attribution.resource().and_then(|resource| run.resources[resource].exchanges.last());
+    last.is_some_and(|&last| run.exchanges[last].call == exchange.call)
+}

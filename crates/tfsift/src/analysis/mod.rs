@@ -1,0 +1,57 @@
+//! Stage 5: from each run's facts to its model. No text is read again here.
+
+mod calls;
+mod console_join;
+mod errors;
+mod evidence;
+mod health;
+mod outcome;
+mod providers;
+mod resources;
+
+use crate::entries::index::Index;
+use crate::extract::Logger;
+use crate::extract::facts::Facts;
+use crate::log::Source;
+use crate::model::Run;
+
+pub(crate) fn analyse(
+    facts: Vec<Facts>,
+    sources: &[Source],
+    loggers: &[Logger],
+    index: &mut Index,
+) -> Vec<Run> {
+    let (facts, numbers) = console_join::join(facts);
+    index.run_numbers = numbers;
+    let ends_mid_line = |run: &Run| {
+        let source = &sources[run.source];
+        let last = index.iter(run.span.last).next().filter(|last| last.bytes.end == source.size);
+        last.is_some() && (source.damage.is_some() || source.ends_mid_line)
+    };
+    let analyse_run = |mut facts: Facts| {
+        facts.traffic.finish();
+        facts.run.exchanges = std::mem::take(&mut facts.traffic.exchanges);
+        facts.run.exchanges.shrink_to_fit();
+        providers::complete(&mut facts, loggers);
+        errors::merge(&mut facts);
+        resources::build(&mut facts);
+        outcome::decide(ends_mid_line(&facts.run), &mut facts);
+        let mut run = facts.run;
+        evidence::link_errors(&mut run);
+        calls::fold(&mut run);
+        resources::conclude(&mut run);
+        health::judge(&mut run);
+        run
+    };
+    facts.into_iter().map(analyse_run).collect()
+}
+
+/// Letters and digits only, so that wrapping, quoting and escaping do not matter.
+pub(crate) fn squash(text: &str) -> String {
+    let mut is_escaped = false;
+    let mut keeps = |letter: &char| {
+        let was_escaped = std::mem::replace(&mut is_escaped, *letter == '\\');
+        letter.is_alphanumeric() && !(was_escaped && matches!(letter, 't' | 'r' | 'n'))
+    };
+    text.chars().filter(&mut keeps).collect()
+}

@@ -1,0 +1,59 @@
+//! Completes the providers, and Azure's Resource Providers from the calls that registered them.
+
+use foldhash::HashMap;
+
+use crate::extract::Logger;
+use crate::extract::facts::Facts;
+use crate::model::{Mark, Registration};
+use crate::text::between;
+
+pub(super) fn complete(facts: &mut Facts, loggers: &[Logger]) {
+    let run = &mut facts.run;
+    run.providers = std::mem::take(&mut facts.plugins.providers);
+    if run.providers.iter().any(|provider| provider.version.is_none()) {
+        // A logger's name has the version too. It counts where the whole file knows only one.
+        let mut versions = HashMap::default();
+        for (name, version) in
+            loggers.iter().filter_map(|logger| logger.provider.as_ref().zip(logger.version.as_ref()))
+        {
+            versions.entry(name).and_modify(|known| *known = None).or_insert(Some(version));
+        }
+        for provider in run.providers.iter_mut().filter(|provider| provider.version.is_none()) {
+            provider.version = versions.get(&provider.name).copied().flatten().cloned();
+        }
+    }
+
+    let registration = &mut run.azure_registration;
+    registration.listed = facts.traffic.listed_namespaces;
+    for (number, exchange) in
+        run.exchanges.iter().enumerate().filter(|(_, exchange)| exchange.operation.is_none())
+    {
+        let Some((_, rest)) =
+            exchange.path().strip_prefix("/subscriptions/").and_then(|rest| rest.split_once('/'))
+        else {
+            continue;
+        };
+        let at = Mark { entry: exchange.last_side().span.first, time: exchange.ended() };
+        let message = exchange.fault.as_ref().and_then(|fault| fault.message.as_deref()).unwrap_or("");
+        let namespace =
+            rest.strip_prefix("providers/").map(|rest| rest.split_once('/').unwrap_or((rest, "")));
+        match (namespace, exchange.status) {
+            _ if rest == "providers" && !exchange.mention_only => registration.checks.push(number),
+            (Some((name, "register")), Some(400..)) => registration.note(name, Registration::Refused, at),
+            (Some((name, "register" | "")), Some(_)) if exchange.state.as_deref() == Some("Registered") => {
+                let is_news = registration
+                    .namespaces
+                    .iter()
+                    .any(|known| *known.name == *name && known.state != Registration::Registered);
+                if is_news {
+                    registration.note(name, Registration::Registered, at);
+                }
+            }
+            _ => {
+                if let Some(name) = between(message, "not registered to use namespace '", "'") {
+                    registration.note(name, Registration::Missing, at);
+                }
+            }
+        }
+    }
+}

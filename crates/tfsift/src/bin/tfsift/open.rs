@@ -1,0 +1,107 @@
+//! Opens the files that a command names.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tfsift::{ByteSource, Input, Log, Reader, Refusal, limits};
+
+use crate::Failure;
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// The log: text, .gz, .zst or .zip. `-` is standard input
+    pub log: PathBuf,
+    /// The same run's console output, which has the full errors and each resource's end
+    #[arg(long, value_name = "FILE")]
+    pub console: Option<PathBuf>,
+    /// The file to read from a .zip [default: the largest]
+    #[arg(long, value_name = "NAME")]
+    pub member: Option<String>,
+}
+
+impl Source {
+    pub fn open(&self) -> Result<Log, Failure> {
+        let mut reader = Reader::default();
+        read(&mut reader, &self.log, self.member.as_deref())?;
+        if let Some(console) = &self.console {
+            read(&mut reader, console, None)?;
+        }
+        Ok(reader.finish())
+    }
+}
+
+/// The run that `--run` names, counting from 1, or else the one that the page would open.
+pub fn choose_run(log: &Log, asked: Option<usize>) -> Result<usize, Failure> {
+    match asked {
+        None => Ok(log.main_run()),
+        Some(run) if (1..=log.runs.len()).contains(&run) => Ok(run - 1),
+        Some(run) => Err(Failure::Usage(format!("there is no run {run}: this log has {}", log.runs.len()))),
+    }
+}
+
+fn read(reader: &mut Reader, path: &Path, member: Option<&str>) -> Result<(), Failure> {
+    const QUIET: Duration = Duration::from_millis(500);
+    let name = path.display().to_string();
+    let mut read = || {
+        let file = OpenFile::new(path)?;
+        let (size, began, mut bar) = (file.size, Instant::now(), None);
+        let mut input = Input::open(&name, Rc::new(file))?;
+        member.map_or(Ok(()), |member| input.choose(member))?;
+        reader.read(input, |progress| {
+            if began.elapsed() > QUIET {
+                bar.get_or_insert_with(|| progress_bar(size)).set_position(progress.bytes);
+            }
+        })
+    };
+    read().map_err(|refusal| Failure::Refused { name: name.clone(), refusal })
+}
+
+/// It draws on standard error, and only if that is a terminal.
+fn progress_bar(size: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("Reading {wide_bar} {bytes} of {total_bytes}")
+        .expect("a valid template");
+    ProgressBar::new(size).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+struct OpenFile {
+    file: RefCell<File>,
+    size: u64,
+}
+
+impl OpenFile {
+    fn new(path: &Path) -> Result<Self, Refusal> {
+        if path.is_dir() {
+            return Err(Refusal::Folder);
+        }
+        let file = match path.to_str() {
+            Some("-") => spool(io::stdin().lock())?,
+            _ if path.metadata()?.is_file() => File::open(path)?,
+            _ => spool(File::open(path)?)?,
+        };
+        Ok(Self { size: file.metadata()?.len(), file: file.into() })
+    }
+}
+
+/// A pipe cannot be read twice, so it is copied to a file that has no name and only we can read.
+fn spool(pipe: impl Read) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut pipe.take(limits::FILE_BYTES + 1), &mut file)?;
+    Ok(file)
+}
+
+impl ByteSource for OpenFile {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = self.file.borrow_mut();
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(buffer)
+    }
+}

@@ -1,0 +1,226 @@
+//! Recognises what Terraform prints for people. Such lines have no header, and must not be taken
+//! for the rest of the entry before them.
+
+use crate::text::Scan;
+
+/// The box around a diagnostic, as written and as code pages 437, 850 and 1252 garble it.
+const BOX_TOPS: [&str; 4] = ["╷", "Γò╖", "ÔòÀ", "â•·"];
+const BOX_SIDES: [&str; 4] = ["│", "Γöé", "Ôöé", "â”‚"];
+const BOX_ENDS: [&str; 4] = ["╵", "Γò╡", "ÔòÁ", "â•µ"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Console<'a> {
+    BoxTop,
+    /// What is inside the box.
+    Boxed(&'a [u8]),
+    BoxEnd,
+    /// `Error: …` or `Warning: …` with no box.
+    Diagnostic,
+    /// `<address>: Creating...` and the like.
+    Progress {
+        address: &'a [u8],
+        event: &'a [u8],
+    },
+    /// `# <address> will be created` and the like.
+    Planned {
+        address: &'a [u8],
+        verdict: &'a [u8],
+    },
+    /// A provisioner's output.
+    Provisioner,
+    Notice(Notice),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Notice {
+    Initializing,
+    Installing,
+    Initialized,
+    PlanFollows,
+    Planned,
+    PlanSaved,
+    PlanFailed,
+    Applied,
+    Destroyed,
+    Imported,
+    Validated,
+    Cancelled,
+    Interrupted,
+    /// A Go panic, or the banner around one.
+    Crash,
+    /// Other words of Terraform's that open a paragraph.
+    Other,
+    /// The CI system, the shell or the web page is speaking.
+    Foreign,
+}
+
+const NOTICES: &[(&str, Notice)] = &[
+    ("Initializing the backend", Notice::Initializing),
+    ("Initializing modules", Notice::Initializing),
+    ("Initializing provider plugins", Notice::Initializing),
+    ("Upgrading modules", Notice::Initializing),
+    ("- Finding ", Notice::Installing),
+    ("- Installing ", Notice::Installing),
+    ("- Installed ", Notice::Installing),
+    ("- Using ", Notice::Installing),
+    ("- Reusing ", Notice::Installing),
+    ("- Downloading plugin for ", Notice::Installing),
+    ("Terraform has been successfully initialized", Notice::Initialized),
+    ("OpenTofu has been successfully initialized", Notice::Initialized),
+    ("Terraform used the selected providers", Notice::PlanFollows),
+    ("OpenTofu used the selected providers", Notice::PlanFollows),
+    ("Terraform will perform the following", Notice::PlanFollows),
+    ("OpenTofu will perform the following", Notice::PlanFollows),
+    ("Terraform planned the following", Notice::PlanFollows),
+    ("OpenTofu planned the following", Notice::PlanFollows),
+    ("An execution plan has been generated", Notice::PlanFollows),
+    ("Note: Objects have changed outside", Notice::PlanFollows),
+    ("Plan: ", Notice::Planned),
+    ("No changes. ", Notice::Planned),
+    ("Changes to Outputs:", Notice::Planned),
+    ("Saved the plan to: ", Notice::PlanSaved),
+    ("Note: You didn't ", Notice::PlanSaved),
+    ("Planning failed.", Notice::PlanFailed),
+    ("Apply complete!", Notice::Applied),
+    ("Destroy complete!", Notice::Destroyed),
+    ("Import successful!", Notice::Imported),
+    ("Success! The configuration is valid", Notice::Validated),
+    ("Apply cancelled.", Notice::Cancelled),
+    ("Destroy cancelled.", Notice::Cancelled),
+    ("Interrupt received.", Notice::Interrupted),
+    ("Two interrupts received.", Notice::Interrupted),
+    ("panic: ", Notice::Crash),
+    ("fatal error: ", Notice::Crash),
+    ("Stack trace from the ", Notice::Crash),
+    ("!!!!!!!!!!!!!!!!", Notice::Crash),
+    ("Stopping operation...", Notice::Other),
+    ("Acquiring state lock.", Notice::Other),
+    ("Releasing state lock.", Notice::Other),
+    ("Do you want to perform these actions?", Notice::Other),
+    ("Do you really want to destroy", Notice::Other),
+    ("Refreshing Terraform state in-memory", Notice::Other),
+    ("Terraform has created a lock file", Notice::Other),
+    ("OpenTofu has created a lock file", Notice::Other),
+    ("Terraform does not automatically rollback", Notice::Other),
+    ("Outputs:", Notice::Other),
+    ("Warnings:", Notice::Other),
+    ("Error applying plan:", Notice::Other),
+    ("```", Notice::Foreign),
+    ("##[", Notice::Foreign),
+    ("::error", Notice::Foreign),
+    ("::debug::", Notice::Foreign),
+    ("[command]", Notice::Foreign),
+    ("[Pipeline] ", Notice::Foreign),
+    ("section_start:", Notice::Foreign),
+    ("section_end:", Notice::Foreign),
+    ("ERROR: Job failed", Notice::Foreign),
+    ("Job's log exceeded limit", Notice::Foreign),
+    ("Ran Plan for ", Notice::Foreign),
+    ("Ran Apply for ", Notice::Foreign),
+    ("Continued in next comment", Notice::Foreign),
+    ("</details>", Notice::Foreign),
+    ("At line:", Notice::Foreign),
+];
+
+const EVENTS: [&str; 15] = [
+    "Creating...",
+    "Modifying...",
+    "Destroying...",
+    "Reading...",
+    "Refreshing state...",
+    "Still ",
+    "Creation complete",
+    "Modifications complete",
+    "Destruction complete",
+    "Read complete",
+    "Importing",
+    "Import complete",
+    "Import prepared",
+    "Preparing import",
+    "Provisioning with",
+];
+
+const VERDICTS: [&str; 5] =
+    ["will be ", "must be replaced", "is tainted, ", "has changed", "has been deleted"];
+
+impl Console<'_> {
+    /// No other program prints this.
+    pub fn is_unmistakable(&self) -> bool {
+        !matches!(
+            self,
+            Self::Diagnostic
+                | Self::Notice(Notice::Foreign | Notice::Crash | Notice::Installing | Notice::Other)
+        )
+    }
+
+    /// Standard output can land in the middle of an entry on standard error, which then goes on.
+    pub fn may_interrupt(&self) -> bool {
+        matches!(self, Self::Progress { .. } | Self::Provisioner)
+    }
+}
+
+pub(crate) fn read(line: &[u8]) -> Option<Console<'_>> {
+    let trimmed = line.trim_ascii_start();
+    let first = *trimmed.first()?;
+    if !first.is_ascii() {
+        let starts = |marks: [&str; 4]| marks.iter().find_map(|mark| trimmed.after(mark));
+        let inside = starts(BOX_SIDES).map(|inside| Console::Boxed(inside.after(" ").unwrap_or(inside)));
+        return inside
+            .or(starts(BOX_TOPS).and(Some(Console::BoxTop)))
+            .or(starts(BOX_ENDS).and(Some(Console::BoxEnd)));
+    }
+    if let Some((address, rest)) = trimmed.after("# ").and_then(address) {
+        let verdict = rest.after(" ")?;
+        let verdict =
+            verdict.after("(deposed object ").and_then(|key| key.cut(") ")).map_or(verdict, |(_, v)| v);
+        let is_known = VERDICTS.iter().any(|known| verdict.starts_with(known.as_bytes()));
+        return is_known.then_some(Console::Planned { address, verdict });
+    }
+    if trimmed.len() < line.len() {
+        return None;
+    }
+    if line.starts_with(b"Error: ") || line.starts_with(b"Warning: ") && !is_http_warning(line) {
+        return Some(Console::Diagnostic);
+    }
+    let mut notices = NOTICES.iter().filter(|(words, _)| words.as_bytes()[0] == first);
+    match notices.find(|(words, _)| line.starts_with(words.as_bytes())) {
+        Some((_, notice)) => Some(Console::Notice(*notice)),
+        None => progress(line),
+    }
+}
+
+/// `Warning: 299 - "…"` is a header in a dump.
+fn is_http_warning(line: &[u8]) -> bool {
+    line.after_shape("Warning: 999 ").is_some()
+}
+
+fn progress(line: &[u8]) -> Option<Console<'_>> {
+    let (address, rest) = address(line)?;
+    let (note, event) =
+        if let Some(event) = rest.after(": ") { (&b""[..], event) } else { rest.after(" (")?.cut("):")? };
+    if note.ends_with(b"-exec") {
+        return Some(Console::Provisioner);
+    }
+    let event = event.trim_ascii_start();
+    EVENTS
+        .iter()
+        .any(|known| event.starts_with(known.as_bytes()))
+        .then_some(Console::Progress { address, event })
+}
+
+/// A leading resource address, and the rest. Its keys may hold anything.
+pub(crate) fn address(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let is_plain =
+        |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || matches!(byte, b'_' | b'-' | b'.');
+    let mut rest = text;
+    loop {
+        rest = rest.take_while(is_plain).1;
+        rest = match rest {
+            [b'[', b'"', key @ ..] => key.cut("\"]")?.1,
+            [b'[', index @ ..] => index.take_while(|byte| byte.is_ascii_digit()).1.after("]")?,
+            _ => break,
+        };
+    }
+    let address = &text[..text.len() - rest.len()];
+    (address.contains(&b'.') && address[0].is_ascii_alphabetic()).then_some((address, rest))
+}

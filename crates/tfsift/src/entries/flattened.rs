@@ -1,0 +1,23 @@
+//! A log pasted into a web form can lose every line break. Its headers still show where they were.
+
+use super::header::time_and_level;
+
+/// Where entries begin inside `line`, its own start apart.
+pub(super) fn inner_starts(line: &[u8]) -> impl Iterator<Item = usize> {
+    // Each header has `[` after a time of one of these lengths and a space.
+    const TIME_LENGTHS: [usize; 3] = [24, 28, 19];
+    memchr::memchr_iter(b'[', line).filter_map(move |bracket| {
+        let start = TIME_LENGTHS.iter().find_map(|length| {
+            let start = bracket.checked_sub(length + 1).filter(|&start| start > 0)?;
+            matches!(time_and_level(&line[start..]), Some((_, Some(_), _))).then_some(start)
+        })?;
+        (!follows_plugin_name(&line[..start])).then_some(start)
+    })
+}
+
+/// A relayed line has a second header, which starts no entry.
+fn follows_plugin_name(before: &[u8]) -> bool {
+    let Some(name) = before.strip_suffix(b": ") else { return false };
+    let name = &name[memchr::memrchr(b' ', name).map_or(0, |space| space + 1)..];
+    name.starts_with(b"provider.") || name.starts_with(b"plugin.") || name.starts_with(b"terraform")
+}

@@ -1,0 +1,58 @@
+use super::fields::{self, Fields};
+use super::{Level, Millis, Span, json};
+
+/// Who wrote an entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Origin {
+    #[default]
+    Core,
+    /// Core starting and stopping plugins: the `provider` and `plugin` loggers.
+    Launcher,
+    /// A provider or provisioner, relayed by core.
+    Plugin,
+    /// A state backend with a logger of its own.
+    Backend,
+    /// The `-json` user interface.
+    Ui,
+}
+
+/// One thing that a program logged, put together again and without its headers.
+#[derive(Clone, Copy)]
+pub(crate) struct Message<'a> {
+    pub span: Span,
+    pub run: u16,
+    pub time: Option<Millis>,
+    pub level: Option<Level>,
+    pub origin: Origin,
+    /// The logger's number, as the sink gave it.
+    pub logger: u16,
+    /// The message, and in a text log its fields, less a closing `timestamp=`.
+    pub text: &'a [u8],
+    /// The whole record, in a JSON log.
+    pub json: Option<&'a [u8]>,
+}
+
+impl<'a> Message<'a> {
+    /// The fields of a message whose own words are the first `words` bytes of its text.
+    pub fn fields(&self, words: usize) -> Fields<'a> {
+        match self.json {
+            Some(record) => json::fields(record),
+            None => fields::parse(&self.text[words..]),
+        }
+    }
+
+    /// The fields, if the message's own words are exactly `words`.
+    #[inline(always)]
+    pub fn fields_after(&self, words: &str) -> Option<Fields<'a>> {
+        let rest = self.text.strip_prefix(words.as_bytes())?;
+        (rest.is_empty() || rest[0] == b':').then(|| self.fields(words.len()))
+    }
+
+    /// The message's own words and its fields, where the words are not known beforehand.
+    pub fn split(&self) -> (&'a [u8], Fields<'a>) {
+        match self.json {
+            Some(record) => (self.text, json::fields(record)),
+            None => fields::split(self.text),
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Stage 3: from lines to entries, and from entries to whole messages.
+//!
+//! An *entry* is a run of bytes in the file and a row of the index. A *message* is what the program
+//! logged. They differ when core relays a provider line by line, or when other output interrupts.
+
+mod clock;
+pub(crate) mod console;
+pub(crate) mod fields;
+mod flattened;
+mod framer;
+mod header;
+pub(crate) mod index;
+pub(crate) mod json;
+mod level;
+mod message;
+mod relay;
+mod unwrap;
+mod view;
+
+pub(crate) use framer::{Admission, Arrival, Framer, Sink};
+pub use index::{Entry, EntryId, EntryKind, Span};
+pub use level::Level;
+pub(crate) use message::Message;
+pub use message::Origin;
+pub(crate) use relay::is_last_words;
+pub use view::EntryText;
+
+/// Milliseconds since 1970 on the wall clock of the log's first time zone (see `Source::zone`).
+/// A log whose times have no date starts on day 0.
+pub type Millis = i64;

@@ -1,0 +1,48 @@
+//! Lines that look alarming and are not.
+
+use bstr::ByteSlice;
+
+use super::Context;
+use crate::entries::{Level, Message};
+use crate::text::Scan;
+
+/// How such a line starts, and why it does not matter.
+const KNOWN: [(&str, &str); 15] = [
+    ("received EOF, stopping recv loop", "The stream closes whenever a plugin shuts down."),
+    ("stdio service not available", "An old provider lacks this optional stream."),
+    ("ignoring non-file", "Terraform probes optional paths for plugins."),
+    ("ignoring non-existing provider search directory", "Terraform probes optional paths for plugins."),
+    ("File doesn't exist, but doesn't need to", "The CLI configuration file is optional."),
+    ("AttachSchemaTransformer: No ", "Terraform passes over a schema that it does not need here."),
+    ("Checkpoint error", "Only the check for a newer version failed."),
+    ("Log levels other than TRACE are currently unreliable", "Old versions say this at every level."),
+    ("Unable to retrieve account information", "The credential chain tries its sources in turn."),
+    (
+        "request failed with unretryable error",
+        "AWS says this of every refusal, routine ones too. See the call itself.",
+    ),
+    ("plugin: plugin server: accept ", "The plugin's listener closes when it shuts down."),
+    ("plugin: stream copy ", "The stream closes whenever a plugin shuts down."),
+    ("error closing client during Kill", "The plugin had already stopped."),
+    ("ValidateProviderConfig from ", "The provider filled in defaults, which core ignores."),
+    (
+        "ReferenceTransformer: reference not found",
+        "Some references, such as count.index, have no graph node.",
+    ),
+];
+
+pub(super) fn read(message: &Message, context: &mut Context) -> bool {
+    let text = message.text;
+    let Some(&(what, why)) = KNOWN
+        .iter()
+        .find(|(start, _)| text.first() == start.as_bytes().first() && text.starts_with(start.as_bytes()))
+    else {
+        return false;
+    };
+    // Only lines that someone hunting for an error would stop at are worth explaining.
+    let line = text.first_line();
+    if message.level >= Some(Level::Warn) || line.contains_str("error") || line.contains_str("EOF") {
+        context.facts.harmless(what.trim_end(), why, message.span.first);
+    }
+    true
+}

@@ -1,0 +1,160 @@
+//! The few things that the pass takes from bodies: what they name, and what went wrong.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use memchr::memmem::Finder;
+use serde_json::Value;
+
+use super::{Bytes, Part};
+use crate::model::Fault;
+use crate::text::{Scan, Text, between, collapse, shorten};
+
+/// An operation's state and an error both fit well within this.
+const SMALL_BODY: usize = 32 << 10;
+
+/// The string values in the start of a JSON text, each with its key. The text may be cut short.
+pub(super) fn json_strings(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut quotes = memchr::memchr_iter(b'"', text).filter(|&at| at == 0 || text[at - 1] != b'\\');
+    let mut key: Option<(&[u8], usize)> = None;
+    std::iter::from_fn(move || {
+        loop {
+            let (open, close) = (quotes.next()?, quotes.next()?);
+            let string = &text[open + 1..close];
+            match key.take() {
+                Some((key, end)) if text[end..open].trim_ascii() == b":" => return Some((key, string)),
+                _ => key = Some((string, close + 1)),
+            }
+        }
+    })
+}
+
+/// How well a key says that its value names the object of a call. Lower is better.
+fn naming_rank(key: &[u8]) -> Option<u8> {
+    let key = key.before(".1").unwrap_or(key);
+    let ends = |suffix: &str| {
+        key.len() >= suffix.len() && key[key.len() - suffix.len()..].eq_ignore_ascii_case(suffix.as_bytes())
+    };
+    let is_nested = key.contains(&b'.') || key.starts_with(b"Attribute") || key.starts_with(b"Client");
+    match () {
+        _ if is_nested => None,
+        _ if ends("name") || ends("namePrefix") => Some(0),
+        _ if ends("arn") || ends("url") || key.ends_with(b"Id") || ends("identifier") || key == b"Bucket" => {
+            Some(1)
+        }
+        _ => None,
+    }
+}
+
+/// The name or id in a request's body.
+pub(super) fn subject(body: &[u8]) -> Option<Bytes<'_>> {
+    const LONGEST: usize = 300;
+    let body = body.head(2048);
+    let rank = |key: &[u8], value: &[u8]| naming_rank(key).filter(|_| (1..LONGEST).contains(&value.len()));
+    if body.starts_with(b"{") {
+        let named = json_strings(body).filter_map(|(key, value)| Some((rank(key, value)?, value)));
+        return named.min_by_key(|(rank, _)| *rank).map(|(_, value)| value.into());
+    }
+    let pairs = body.split(|&byte| byte == b'&').filter_map(|pair| pair.cut("="));
+    let named = pairs.filter_map(|(key, value)| Some((rank(key, value)?, value)));
+    named
+        .min_by_key(|(rank, _)| *rank)
+        .map(|(_, value)| percent_encoding::percent_decode(value.trim_ascii()).into())
+}
+
+/// The id that a response gives the object just made, where the caller did not choose it.
+pub(super) fn created(body: &[u8]) -> Option<&[u8]> {
+    let body = body.head(1024);
+    let is_id = |key: &[u8]| {
+        key == b"id" || key.ends_with(b"Id") && !key.ends_with(b"equestId") && !key.ends_with(b"wnerId")
+    };
+    if body.starts_with(b"{") {
+        return json_strings(body).find(|(key, _)| is_id(key)).map(|(_, id)| id);
+    }
+    body.split(|&byte| byte == b'<')
+        .filter_map(|element| element.cut(">"))
+        .find(|(key, id)| is_id(key) && !id.is_empty() && key[0] != b'/')
+        .map(|(_, id)| id)
+}
+
+/// The state of a long-running operation, or of an object that is still being made.
+pub(super) fn state(body: &[u8]) -> Option<&[u8]> {
+    static KEYS: LazyLock<[Finder; 3]> =
+        LazyLock::new(|| ["\"provisioningState\"", "\"status\"", "\"registrationState\""].map(Finder::new));
+    let body = Some(body).filter(|body| body.len() < SMALL_BODY && body.starts_with(b"{"))?;
+    KEYS.iter().find_map(|key| {
+        let value = body[key.find(body)? + key.needle().len()..].trim_ascii_start().after(":")?;
+        Some(value.trim_ascii_start().after("\"")?.head(40).cut("\"")?.0)
+    })
+}
+
+/// The error in a response. One with a good status has one only if its operation failed.
+pub(super) fn fault(status: Option<u16>, response: &Part, state: Option<&[u8]>) -> Option<Fault> {
+    let body = &*response.body;
+    let has_failed = match state {
+        Some(b"Failed" | b"Canceled" | b"FAILED" | b"ERROR") => true,
+        Some(b"DONE") => body.contains_str("\"error\""),
+        _ => body.len() < 2048 && body.contains_str("\"done\"") && body.contains_str("\"error\""),
+    };
+    if status.is_none_or(|status| status < 400) && !has_failed {
+        return None;
+    }
+    let body = body.head(SMALL_BODY).to_str_lossy();
+    let mut fault = Fault::default();
+    match serde_json::from_str::<Value>(&body) {
+        Ok(json) => {
+            gather(json.get("error").filter(|error| error.is_object()).unwrap_or(&json), &mut fault, 0)
+        }
+        Err(_) if body.starts_with('<') => {
+            fault.code = between(&body, "<Code>", "</Code>").map(Text::from);
+            fault.message = between(&body, "<Message>", "</Message>")
+                .or(between(&body, "<title>", "</title>"))
+                .map(brief);
+        }
+        Err(_) => fault.message = (!body.is_empty() && !body.contains('\0')).then(|| brief(&body)),
+    }
+    let in_header = response.header("x-amzn-errortype").or(response.header("x-ms-error-code"));
+    fault.code =
+        fault.code.or(in_header.map(|code| crate::text::text(code.take_while(|byte| byte != b':').0)));
+    (has_failed || fault != Fault::default()).then_some(fault)
+}
+
+fn brief(message: &str) -> Text {
+    shorten(&collapse(message), 600).into()
+}
+
+/// Every cloud has its own names for a code and a message, and nests them its own way.
+fn gather(json: &Value, fault: &mut Fault, depth: usize) {
+    const CODES: [&str; 8] =
+        ["__type", "code", "Code", "error_code", "errorCode", "reason", "error", "status"];
+    const MESSAGES: [&str; 7] =
+        ["message", "Message", "error_description", "errorSummary", "detail", "errorMessage", "title"];
+    const NESTED: [&str; 7] =
+        ["details", "errors", "innererror", "error", "Error", "properties", "errorCauses"];
+    match json {
+        _ if depth > 4 || fault.inner_codes.len() > 8 => {}
+        Value::Array(items) => items.iter().take(3).for_each(|item| gather(item, fault, depth + 1)),
+        Value::String(message) => fault.message = fault.message.take().or(Some(brief(message))),
+        Value::Object(object) => {
+            let string = |key: &&str| object.get(*key)?.as_str();
+            fault.message = fault.message.take().or_else(|| MESSAGES.iter().find_map(string).map(brief));
+            for code in
+                CODES.iter().filter_map(string).filter(|code| !matches!(*code, "Failure" | "Failed" | ""))
+            {
+                if code.contains(' ') || code.len() > 120 {
+                    fault.message.get_or_insert_with(|| brief(code));
+                    continue;
+                }
+                let code = Text::from(code.rsplit('#').next().unwrap_or(code));
+                if fault.code.is_none() {
+                    fault.code = Some(code);
+                } else if fault.code.as_ref() != Some(&code) && !fault.inner_codes.contains(&code) {
+                    fault.inner_codes.push(code);
+                }
+            }
+            let nested = NESTED.iter().filter_map(|key| object.get(*key)).filter(|value| !value.is_string());
+            nested.for_each(|value| gather(value, fault, depth + 1));
+        }
+        _ => {}
+    }
+}

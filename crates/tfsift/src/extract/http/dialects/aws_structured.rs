@@ -1,0 +1,72 @@
+//! `aws-sdk-go-base`, in the AWS provider since 2023 and in the S3 backend. Everything is a field.
+
+use std::borrow::Cow;
+
+use super::Dialect;
+use crate::entries::Message;
+use crate::extract::http::{Bytes, Link, Part, Sighting};
+use crate::text::Scan;
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "aws-structured",
+    read,
+    sample: &[
+        "HTTP Request Sent: http.method=GET http.url=https://x.test/things/a tf_req_id=1 rpc.method=S3/GetObject a=b",
+        "HTTP Response Received: http.status_code=404 http.duration=9 tf_req_id=1 rpc.method=S3/GetObject a=b",
+    ],
+};
+
+fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
+    let (is_request, fields) = match message.text.first()? {
+        b'H' => match message.fields_after("HTTP Request Sent") {
+            Some(fields) => (true, fields),
+            None => (false, message.fields_after("HTTP Response Received")?),
+        },
+        // The entry's first line was lost.
+        b' ' => (message.text.after("  http.re")?.starts_with(b"quest"), message.fields(0)),
+        _ => return None,
+    };
+    let mut seen = Sighting { link: Link::Rpc, ..Sighting::default() };
+    let mut part = Part { headers: Vec::with_capacity(12), ..Part::default() };
+    let mut service = Bytes::default();
+    for (key, value) in fields.0.into_iter().filter_map(|pair| seen.rpc.take(pair)) {
+        match &*key {
+            b"http.method" => part.method = value,
+            b"http.url" => part.target = value,
+            b"http.status_code" => part.status = value.number(),
+            b"http.duration" => {
+                seen.duration_ms = value.number().filter(|millis| (0.0..1e9).contains(millis))
+            }
+            b"http.request.body" | b"http.response.body" => part.body = value,
+            b"http.user_agent" => part.headers.push((b"user_agent".into(), value)),
+            b"rpc.service" | b"aws.service" => service = value,
+            b"rpc.method" | b"aws.operation" => seen.operation = value,
+            name => {
+                if let Some(header) =
+                    name.after("http.request.header.").or(name.after("http.response.header."))
+                {
+                    let start = name.len() - header.len();
+                    part.headers.push((slice(key, start..), value));
+                }
+            }
+        }
+    }
+    if !service.is_empty() {
+        seen.operation = [&*service, b"/", &*seen.operation].concat().into();
+    }
+    // The logger cuts by whole lines, so a body of one line is whole though it is marked.
+    let body = part.body.trim_ascii_end();
+    let kept = body.before("[truncated...]").map(<[u8]>::trim_ascii_end);
+    part.is_truncated = kept.is_some_and(|kept| kept.contains(&b'\n'));
+    let length = kept.unwrap_or(body).len();
+    part.body = slice(part.body, ..length);
+    *if is_request { &mut seen.request } else { &mut seen.response } = Some(part);
+    Some(seen)
+}
+
+fn slice<R: std::slice::SliceIndex<[u8], Output = [u8]>>(bytes: Bytes<'_>, range: R) -> Bytes<'_> {
+    match bytes {
+        Cow::Borrowed(bytes) => bytes[range].into(),
+        Cow::Owned(bytes) => bytes[range].to_vec().into(),
+    }
+}

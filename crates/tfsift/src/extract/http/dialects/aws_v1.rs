@@ -1,0 +1,30 @@
+//! AWS SDK for Go v1: wire dumps that name their operation. A response's body follows by itself.
+
+use super::Dialect;
+use crate::entries::Message;
+use crate::extract::http::{Part, Role, Sighting, wire};
+use crate::text::Scan;
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "aws-sdk-v1",
+    read,
+    sample: &[
+        "[aws-sdk-go] DEBUG: Request s3/GetObject Details:\n---[ REQUEST POST-SIGN ]---\nGET /things/a HTTP/1.1",
+        "[aws-sdk-go] DEBUG: Response s3/GetObject Details:\n---[ RESPONSE ]---\nHTTP/1.1 404 Not Found",
+        "[aws-sdk-go] <Error><Code>NoSuchKey</Code></Error>",
+    ],
+};
+
+fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
+    let text = message.text.after("[aws-sdk-go]")?.trim_ascii_start();
+    let Some(said) = text.after("DEBUG: ") else {
+        let response = Some(Part { body: text.into(), ..Part::default() });
+        return Some(Sighting { response, role: Role::BodyOnly, ..Sighting::default() });
+    };
+    let (side, operation) = said.first_line().before(" Details:")?.cut(" ")?;
+    let seen = Sighting { operation: operation.into(), ..Sighting::default() };
+    match side {
+        b"Request" => Some(Sighting { request: Some(wire::dump(text)?), ..seen }),
+        _ => Some(Sighting { response: Some(wire::dump(text)?), role: Role::HeadersOnly, ..seen }),
+    }
+}

@@ -1,0 +1,59 @@
+//! azapi's "live traffic": one JSON object with both sides, logged when the call has ended.
+
+use std::collections::BTreeMap;
+
+use super::Dialect;
+use crate::entries::Message;
+use crate::extract::http::{Part, Sighting};
+use crate::text::Scan;
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "azapi",
+    read,
+    sample: &[
+        r#"Live traffic: {"request":{"method":"GET","url":"https://x.test/things/a"},"response":{"statusCode":404}}"#,
+    ],
+};
+
+#[derive(serde::Deserialize)]
+struct Traffic {
+    request: Side,
+    response: Side,
+}
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Side {
+    method: String,
+    url: String,
+    status_code: u16,
+    headers: Option<BTreeMap<String, String>>,
+    body: String,
+}
+
+impl Side {
+    fn part(self) -> Part<'static> {
+        let bytes = |text: String| text.into_bytes().into();
+        Part {
+            method: bytes(self.method),
+            target: bytes(self.url),
+            status: Some(self.status_code).filter(|&status| status != 0),
+            headers: self
+                .headers
+                .into_iter()
+                .flatten()
+                .map(|(name, value)| (bytes(name), bytes(value)))
+                .collect(),
+            body: bytes(self.body),
+            ..Part::default()
+        }
+    }
+}
+
+fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
+    let Traffic { request, response } = serde_json::from_slice(message.text.after("Live traffic: ")?).ok()?;
+    let response = response.part();
+    // With no status, the body is the transport's error.
+    let error = if response.status.is_none() { response.body.clone() } else { Default::default() };
+    Some(Sighting { request: Some(request.part()), response: Some(response), error, ..Sighting::default() })
+}

@@ -1,0 +1,53 @@
+//! azurerm and the Azure state backend: wire dumps, where the response names its URL.
+
+use bstr::ByteSlice;
+
+use super::Dialect;
+use crate::entries::Message;
+use crate::extract::http::{Link, Part, Sighting, wire};
+use crate::text::Scan;
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "azurerm",
+    read,
+    sample: &[
+        "AzureRM Request: \nGET /things/a HTTP/1.1\nHost: x.test",
+        "AzureRM Response for https://x.test/things/a: \nHTTP/2.0 404 Not Found",
+    ],
+};
+
+/// The name is the caller's choice. Older releases sign in under one name and answer under another.
+const SENDERS: [&str; 5] = ["AzureRM ", "Azure Backend ", "GoAzureHelpers ", "AzureAD ", "AzureStack "];
+
+fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
+    let text = message.text;
+    let answer = |url: &'a [u8], part| Sighting {
+        response: Some(Part { target: url.into(), ..part }),
+        link: Link::Url,
+        ..Sighting::default()
+    };
+    if let Some(url) = text.after("Request to ").and_then(|rest| rest.before(" completed with no response")) {
+        return Some(Sighting { error: b"no response".into(), ..answer(url, Part::default()) });
+    }
+    let said = SENDERS.iter().find_map(|sender| text.after(sender))?.first_line();
+    if let Some(rest) = said.after("Request:") {
+        let undumped = || {
+            wire::method(rest.trim_ascii()).and_then(|(method, rest)| {
+                Some(Part { method: method.into(), target: rest.after("to ")?.into(), ..Part::default() })
+            })
+        };
+        Some(Sighting {
+            request: Some(wire::dump(text).or_else(undumped)?),
+            link: Link::Url,
+            ..Sighting::default()
+        })
+    } else if let Some(url) = said.after("Response for ") {
+        Some(answer(url.before(":")?, wire::dump(text)?))
+    } else if let Some(rest) = said.after("Response Error: ") {
+        let (error, url) = rest.rsplit_once_str(" for ")?;
+        Some(Sighting { error: error.into(), ..answer(url, Part::default()) })
+    } else {
+        let (status, url) = said.after("Response: ")?.rsplit_once_str(" for ")?;
+        Some(answer(url, Part { status: status.head(3).number(), ..Part::default() }))
+    }
+}

@@ -1,0 +1,41 @@
+//! A wire dump from any provider, whatever words stand before it: Telmate, Datadog, OCI and more.
+
+use super::Dialect;
+use crate::entries::{Level, Message, Origin};
+use crate::extract::http::{Link, Part, RpcFields, Sighting, wire};
+use crate::text::Scan;
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "wire-dump",
+    read,
+    sample: &[
+        ">>>>>>>>>> REQUEST:\nGET /things/a HTTP/1.1\nHost: x.test",
+        "Dump Response HTTP/1.1 404 Not Found\nServer: x",
+    ],
+};
+
+fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
+    let (first_line, _) = message.text.cut("\n")?;
+    // An error may quote the response that caused it, which is no second exchange.
+    let is_report = message.origin == Origin::Core && message.level >= Some(Level::Warn)
+        || first_line.starts_with(b"Response contains ");
+    if is_report || memchr::memmem::find(message.text.head(8192), b"HTTP/").is_none() {
+        return None;
+    }
+    let (text, rpc) = RpcFields::split(message);
+    let words = memchr::memchr_iter(b' ', first_line.head(200)).map(|space| space + 1);
+    let start =
+        words.filter_map(|start| text.get(start..)).find(|rest| wire::is_start_line(rest)).unwrap_or(text);
+    let part = wire::dump(start).filter(|part| !part.headers.is_empty())?;
+    let link = if rpc.id.is_empty() { Link::Order } else { Link::Rpc };
+    Some(Sighting { link, rpc, ..part.into() })
+}
+
+impl<'a> From<Part<'a>> for Sighting<'a> {
+    fn from(part: Part<'a>) -> Self {
+        match part.status {
+            Some(_) => Self { response: Some(part), ..Self::default() },
+            None => Self { request: Some(part), ..Self::default() },
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Judges which open request a response answers, where the log gives neither id nor URL.
+
+use bstr::ByteSlice;
+
+use super::{Part, body};
+use crate::model::Exchange;
+
+/// What a response says about itself.
+pub(super) struct Echo<'a> {
+    status: u16,
+    text: &'a [u8],
+    /// Its own link, name or id.
+    identities: Vec<&'a [u8]>,
+    /// For an operation, the object that it works on.
+    target: Option<&'a [u8]>,
+}
+
+impl<'a> Echo<'a> {
+    pub fn of(response: &'a Part) -> Self {
+        let text = &response.body[..response.body.len().min(16 << 10)];
+        let first = |wanted: &str| {
+            body::json_strings(text).find(|(key, _)| *key == wanted.as_bytes()).map(|(_, value)| value)
+        };
+        let identities =
+            ["selfLink", "name", "id"].into_iter().filter_map(first).filter(|it| it.len() > 1).collect();
+        Self { status: response.status.unwrap_or(0), text, identities, target: first("targetLink") }
+    }
+
+    /// Higher is likelier. Zero means that nothing speaks for or against.
+    pub fn affinity(&self, request: &Exchange) -> i32 {
+        let (path, method) = (request.path().as_bytes(), request.method.as_deref().unwrap_or(""));
+        let (collection, last) = path.rsplit_once_str("/").unwrap_or((b"", path));
+        let query = request.url.as_deref().and_then(|url| url.split_once('?')).map_or("", |(_, query)| query);
+        let in_query =
+            || query.split('&').filter_map(|pair| pair.split_once('=')).find(|(key, _)| key.ends_with("Id"));
+        let subject = request.subject.as_deref().or_else(|| in_query().map(|(_, id)| id)).map(str::as_bytes);
+        // The object's own last two path segments: those of the URL, or the collection and the new name.
+        let parent = collection.rsplit_str("/").next().unwrap_or_default();
+        let object = match subject {
+            Some(name) if method == "POST" => (last, name),
+            _ => (parent, last),
+        };
+        let names = |identity: &[u8]| {
+            let mut segments = identity.rsplit_str("/");
+            let (name, kind) = (segments.next(), segments.next());
+            match (name == Some(object.1), kind) {
+                (true, Some(kind)) if kind == object.0 => 8,
+                (true, None) => 6,
+                (true, Some(_)) => 3,
+                (false, _) => 0,
+            }
+        };
+        let by_identity = self.identities.iter().map(|identity| names(identity)).max().unwrap_or(0);
+        let by_target = self.target.filter(|_| method != "GET").map_or(0, |target| names(target).min(5));
+        let mentions = |word: &[u8]| word.len() > 3 && self.text.contains_str(word);
+        let service = request.host().and_then(|host| host.split('.').next()).unwrap_or("");
+        let by_words = 2 * i32::from(mentions(object.1))
+            + i32::from(mentions(object.0))
+            + i32::from(mentions(service.as_bytes()));
+        let by_status = match (self.status, method) {
+            (201 | 202 | 204 | 409, "GET") | (201, "DELETE") => -4,
+            (404, "POST") => -1,
+            _ => 0,
+        };
+        2 * by_identity.max(by_target) + by_words + by_status
+    }
+}

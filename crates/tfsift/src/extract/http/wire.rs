@@ -1,0 +1,105 @@
+//! A dump in wire format, as Go's `httputil` writes it: start line, headers, empty line, body.
+//!
+//! An HTTP parser would refuse these: logging drops carriage returns and empty lines, masks values,
+//! re-indents bodies and so falsifies every length.
+
+use bstr::ByteSlice;
+
+use super::{Bytes, Part};
+use crate::text::Scan;
+
+/// The method at the start of `text`, and what follows its space.
+#[inline]
+pub(super) fn method(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    const METHODS: [&str; 12] = [
+        "GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS", "LOCK", "UNLOCK", "LIST", "MERGE",
+        "CONNECT",
+    ];
+    let (method, rest) = text.head(8).take_while(|byte| byte.is_ascii_uppercase());
+    (rest.starts_with(b" ") && METHODS.iter().any(|known| known.as_bytes() == method))
+        .then(|| (method, &text[method.len() + 1..]))
+}
+
+pub(crate) fn is_start_line(text: &[u8]) -> bool {
+    start_line(text).is_some()
+}
+
+/// `GET /path HTTP/1.1` or `HTTP/2.0 200 OK`, on the first line of `text`.
+pub(super) fn start_line(text: &[u8]) -> Option<Part<'_>> {
+    if text.starts_with(b"HTTP/") {
+        let (version, rest) = text.first_line().cut(" ")?;
+        let reason = rest.after_shape("999")?.trim_ascii();
+        return Some(Part {
+            status: rest[..3].number(),
+            version: version.into(),
+            reason: reason.into(),
+            ..Part::default()
+        });
+    }
+    let (method, rest) = method(text)?;
+    let (target, version) =
+        rest.first_line().rsplit_once_str(" ").filter(|(_, version)| version.starts_with(b"HTTP/"))?;
+    Some(Part { method: method.into(), target: target.into(), version: version.into(), ..Part::default() })
+}
+
+fn next_line(text: &[u8]) -> (&[u8], &[u8]) {
+    text.cut("\n").unwrap_or((text, b""))
+}
+
+/// The dump that starts within the first few lines of `text`, less any closing rule.
+pub(super) fn dump(text: &[u8]) -> Option<Part<'_>> {
+    const LONGEST_LEAD: u8 = 5;
+    let mut rest = text;
+    let mut part = (0..=LONGEST_LEAD).find_map(|lead| {
+        let part = start_line(rest).map(|part| Part { lead, ..part });
+        rest = next_line(rest).1;
+        part
+    })?;
+    part.headers.reserve(16);
+    let body = without_closing_rule(headers(rest, &mut part));
+    let is_chunked = part.header("transfer-encoding").is_some_and(|coding| coding.starts_with(b"chunked"));
+    part.body = if is_chunked { without_chunk_sizes(body) } else { body.into() };
+    Some(part)
+}
+
+/// Reads headers, and returns what follows them.
+pub(super) fn headers<'a>(mut rest: &'a [u8], part: &mut Part<'a>) -> &'a [u8] {
+    loop {
+        let (name, after_name) =
+            rest.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_');
+        let Some(value) = after_name.after(":").filter(|_| !name.is_empty()) else {
+            return rest.trim_ascii();
+        };
+        let (value, later) = next_line(value);
+        part.headers.push((name.into(), value.trim_ascii().into()));
+        rest = later;
+    }
+}
+
+fn without_closing_rule(body: &[u8]) -> &[u8] {
+    let last = memchr::memrchr(b'\n', body).map_or(0, |at| at + 1);
+    let is_rule = body[last..].starts_with(b"--------------------") && body.ends_with(b"-----")
+        || body[last..].starts_with(b"====================");
+    if is_rule { body[..last].trim_ascii_end() } else { body }
+}
+
+/// Sizes are dropped by their shape, since they no longer fit their chunks.
+fn without_chunk_sizes(body: &[u8]) -> Bytes<'_> {
+    let is_size = |line: &[u8]| (1..=8).contains(&line.len()) && line.iter().all(u8::is_ascii_hexdigit);
+    if !is_size(body.first_line()) {
+        return body.into();
+    }
+    let mut joined = Vec::with_capacity(body.len());
+    let mut follows_size = true;
+    for line in body.lines() {
+        if is_size(line) {
+            follows_size = true;
+            continue;
+        }
+        if !std::mem::take(&mut follows_size) {
+            joined.push(b'\n');
+        }
+        joined.extend_from_slice(line);
+    }
+    joined.into()
+}

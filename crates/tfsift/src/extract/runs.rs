@@ -1,0 +1,207 @@
+//! Decides which run each entry belongs to.
+
+use bstr::ByteSlice;
+
+use super::facts::Facts;
+use crate::entries::console::{Console, Notice};
+use crate::entries::index::NO_RUN;
+use crate::entries::{Arrival, EntryId, EntryKind, Level, Origin, Span};
+use crate::limits;
+use crate::model::{ClueKind, Mark, Tool};
+use crate::text::{Scan, text};
+
+pub(super) struct Route {
+    pub run: u16,
+    /// The entry repeats one that has been read already.
+    pub is_repeat: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Runs {
+    pub facts: Vec<Facts>,
+    pub is_over_limit: bool,
+    source: usize,
+    first_of_source: usize,
+    /// Each stream's current run.
+    current: Vec<u16>,
+    /// When a unit fails, Terragrunt prints all its standard error again, indented.
+    replay: Option<Replay>,
+    /// A notice above the log that it was cut.
+    truncation: Option<(EntryId, Vec<u8>)>,
+}
+
+#[derive(Clone, Copy)]
+struct Replay {
+    run: u16,
+    is_repeat: bool,
+}
+
+impl Runs {
+    #[inline(always)]
+    pub(super) fn route(&mut self, entry: &Arrival, id: EntryId) -> Route {
+        if self.current.len() <= entry.stream {
+            self.current.resize(entry.stream + 1, NO_RUN);
+        }
+        if entry.kind == EntryKind::Wrapper {
+            let has_failed = entry.level == Some(Level::Error) && !self.facts.is_empty();
+            self.replay = has_failed.then_some(Replay { run: NO_RUN, is_repeat: true });
+        } else if self.replay.is_some()
+            && let Some(route) = self.route_replay(entry, id)
+        {
+            return route;
+        }
+        let mut run = self.current[entry.stream];
+        let is_plain_entry =
+            entry.kind == EntryKind::Log && entry.level != Some(Level::Info) && entry.level.is_some();
+        if !(is_plain_entry && run != NO_RUN) && self.starts_run(entry, run) {
+            run = self.start(entry, id);
+        }
+        self.count(entry, id, run);
+        Route { run, is_repeat: false }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, entry: &Arrival, id: EntryId, run: u16) {
+        let Some(facts) = self.facts.get_mut(usize::from(run)) else { return };
+        let run = &mut facts.run;
+        if entry.kind != EntryKind::Wrapper && (entry.kind != EntryKind::Text || !facts.has_concluded) {
+            run.span.last = id;
+            run.started = run.started.or(entry.time);
+            run.ended = run.ended.max(entry.time);
+        }
+        if entry.kind == EntryKind::Log && entry.origin != Origin::Ui {
+            run.has_core_entries |= entry.origin == Origin::Core;
+            if let Some(level) = entry.level {
+                facts.is_terraform = true;
+                // A provider's own tags are not held to `TF_LOG`, so they do not tell its level.
+                run.level_counts[level as usize] +=
+                    u32::from(entry.origin != Origin::Plugin || entry.is_level_outer);
+            }
+        }
+    }
+
+    fn starts_run(&self, entry: &Arrival, run: u16) -> bool {
+        let Some(facts) = self.facts.get(usize::from(run)) else {
+            let is_own = matches!(entry.kind, EntryKind::Log | EntryKind::Console);
+            return is_own || super::console_diagnostic::is_bare_detail(entry.text);
+        };
+        match entry.console {
+            None if is_banner(entry) => {
+                // Prose, and the line that 0.15 to 1.0 write before the banner, join the run that follows.
+                let has_begun =
+                    facts.run.level_counts.iter().sum::<u32>() > 2 || facts.traffic.exchanges.len() > 1;
+                facts.has_banner || facts.has_concluded || has_begun
+            }
+            None if entry.origin == Origin::Ui && ui_banner(entry.text).is_some() => facts.has_concluded,
+            // Standard output can lag behind the log, so it starts a run only where there are no banners.
+            Some(Console::Notice(Notice::Initializing | Notice::PlanFollows) | Console::Progress { .. }) => {
+                facts.has_concluded && facts.run.lowest_level().is_none()
+            }
+            Some(Console::Boxed(line)) if line.starts_with(b"Error: ") => {
+                facts.has_succeeded && facts.run.lowest_level().is_none()
+            }
+            Some(Console::Diagnostic)
+                if entry.blank_lines_before > 0 && entry.text.starts_with(b"Error: ") =>
+            {
+                facts.has_succeeded && facts.run.lowest_level().is_none()
+            }
+            _ => false,
+        }
+    }
+
+    #[cold]
+    fn start(&mut self, entry: &Arrival, id: EntryId) -> u16 {
+        self.is_over_limit |= self.facts.len() >= limits::RUNS;
+        if !self.is_over_limit {
+            let mut facts = Facts::default();
+            facts.run.span = Span::of(id);
+            facts.run.source = self.source;
+            facts.run.unit = (!entry.unit.is_empty()).then(|| text(entry.unit));
+            if let Some((entry, notice)) = self.truncation.take() {
+                facts.clue(ClueKind::Truncated, Mark { entry, time: None }, &notice);
+            }
+            self.current[entry.stream] = self.facts.len() as u16;
+            self.facts.push(facts);
+        }
+        self.current[entry.stream]
+    }
+
+    /// Terragrunt's own level may have filtered the live log, so the first replay takes its place.
+    #[cold]
+    fn route_replay(&mut self, entry: &Arrival, id: EntryId) -> Option<Route> {
+        if entry.stream != 0 || entry.kind == EntryKind::Log && !entry.is_indented {
+            self.replay = self.replay.filter(|_| entry.stream != 0);
+            return None;
+        }
+        if is_banner(entry) {
+            let is_original = |facts: &Facts| {
+                facts.has_banner && facts.run.started.zip(entry.time).is_some_and(|(a, b)| a.abs_diff(b) <= 1)
+            };
+            let recent = self.facts.iter().enumerate().rev().take(1000);
+            let original = recent
+                .filter(|(_, facts)| is_original(facts))
+                .max_by_key(|(_, facts)| !facts.reports.is_empty());
+            self.replay = Some(match original.map(|(number, _)| number) {
+                Some(number) => {
+                    let facts = &mut self.facts[number];
+                    let is_repeat = std::mem::replace(&mut facts.was_replayed, true);
+                    if !is_repeat {
+                        facts.forget_entries();
+                    }
+                    Replay { run: number as u16, is_repeat }
+                }
+                None if self.facts.iter().any(|facts| facts.has_banner && facts.run.unit.is_none()) => {
+                    Replay { run: NO_RUN, is_repeat: true }
+                }
+                None => Replay { run: self.start(entry, id), is_repeat: false },
+            });
+        }
+        let Replay { run, is_repeat } = self.replay?;
+        // The console's part was printed live, and in full.
+        let is_repeat = is_repeat || entry.kind != EntryKind::Log;
+        if !is_repeat {
+            self.count(entry, id, run);
+        }
+        Some(Route { run, is_repeat })
+    }
+
+    /// Text outside every run can still say that the log below it was cut.
+    pub(super) fn note_stray(&mut self, entry: &Arrival, id: EntryId) {
+        if super::console_output::says_truncated(entry.text) {
+            self.truncation = Some((id, entry.text.to_vec()));
+        }
+    }
+
+    /// Returns the runs that the source held.
+    pub(super) fn end_source(&mut self) -> std::ops::Range<u16> {
+        self.source += 1;
+        (self.current, self.replay, self.truncation) = Default::default();
+        std::mem::replace(&mut self.first_of_source, self.facts.len()) as u16..self.facts.len() as u16
+    }
+}
+
+fn is_banner(entry: &Arrival) -> bool {
+    entry.kind == EntryKind::Log && entry.origin == Origin::Core && banner(entry.text).is_some()
+}
+
+/// The tool and its version, from the first line of a run.
+pub(super) fn banner(text: &[u8]) -> Option<(Tool, Vec<u8>)> {
+    let (tool, rest) = tool(text)?;
+    let mut words = rest.after(" version: ")?.fields_with(|it| it == ' ');
+    let mut version = words.next()?.to_vec();
+    // A prerelease tag follows after a space, as does the commit in old builds.
+    if let Some(tag) = words.next().filter(|tag| tag.len() < 20) {
+        version.extend([b"-", tag].concat());
+    }
+    Some((tool, version))
+}
+
+/// The same from `-json` output.
+pub(super) fn ui_banner(text: &[u8]) -> Option<(Tool, &[u8])> {
+    let (tool, rest) = tool(text)?;
+    Some((tool, rest.after(" ").filter(|version| version.first().is_some_and(u8::is_ascii_digit))?))
+}
+
+pub(super) fn tool(text: &[u8]) -> Option<(Tool, &[u8])> {
+    [Tool::Terraform, Tool::OpenTofu].into_iter().find_map(|tool| Some((tool, text.after(tool.name())?)))
+}

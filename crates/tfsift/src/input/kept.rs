@@ -1,0 +1,59 @@
+//! Unpacked text, kept in memory as independent LZ4 blocks so that any range can be read again.
+
+use std::cell::RefCell;
+use std::io;
+
+use super::ByteSource;
+
+#[derive(Default)]
+pub(crate) struct KeptText {
+    blocks: Vec<Box<[u8]>>,
+    size: u64,
+    memory: u64,
+    /// The block read last, and its text: neighbouring rows are asked for one by one.
+    recent: RefCell<(Option<usize>, Vec<u8>)>,
+}
+
+impl KeptText {
+    pub const BLOCK: usize = 256 << 10;
+
+    /// Every block but the last must be `BLOCK` bytes long.
+    pub fn push(&mut self, block: &[u8]) {
+        let scratch = &mut self.recent.get_mut().1;
+        scratch.resize(lz4_flex::block::get_maximum_output_size(Self::BLOCK), 0);
+        let length = lz4_flex::block::compress_into(block, scratch).expect("room for the worst case");
+        self.blocks.push(scratch[..length].into());
+        self.size += block.len() as u64;
+        self.memory += length as u64;
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+}
+
+impl ByteSource for KeptText {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
+        if offset + buffer.len() as u64 > self.size {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let (recent, text) = &mut *self.recent.borrow_mut();
+        while !buffer.is_empty() {
+            let block = (offset / Self::BLOCK as u64) as usize;
+            if *recent != Some(block) {
+                lz4_flex::block::decompress_into(&self.blocks[block], text).map_err(io::Error::other)?;
+                *recent = Some(block);
+            }
+            let part = &text[(offset % Self::BLOCK as u64) as usize..Self::BLOCK];
+            let (now, later) = buffer.split_at_mut(part.len().min(buffer.len()));
+            now.copy_from_slice(&part[..now.len()]);
+            offset += now.len() as u64;
+            buffer = later;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,38 @@
+//! Removes colour codes, whole or as pasting leaves them.
+
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+use regex::bytes::Regex;
+
+/// Longer than any colour code.
+const LONGEST_CODE: usize = 48;
+
+pub(crate) fn strip(line: &[u8], plain: &mut Vec<u8>) {
+    // Colour is mostly in a prefix, so the tail of a long line is copied without a look.
+    let coloured = memchr::memrchr(0x1b, line).map_or(0, |at| line.len().min(at + LONGEST_CODE));
+    plain.clear();
+    anstream::adapter::strip_bytes(&line[..coloured]).for_each(|part| plain.extend_from_slice(part));
+    plain.extend_from_slice(&line[coloured..]);
+}
+
+/// Removes codes whose escape byte was replaced or dropped. Returns whether there were any.
+pub(crate) fn strip_mangled(line: &[u8], plain: &mut Vec<u8>) -> bool {
+    // Every coloured line has a reset, which keeps `[5m elapsed]` in a plain line safe.
+    static RESET: LazyLock<Finder> = LazyLock::new(|| Finder::new("[0m"));
+    static CODE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:\^\[|\x{FFFD}|␛|←|\\e|\\033|\\x1[bB]|\\u001[bB])?\[[0-9]{1,2}(?:;[0-9]{1,3})*m([0-9]+s elapsed)?")
+            .expect("a fixed, valid pattern")
+    });
+    if RESET.find(line).is_none() {
+        return false;
+    }
+    plain.clear();
+    let mut from = 0;
+    for code in CODE.captures_iter(line).filter(|code| code.get(1).is_none()) {
+        plain.extend_from_slice(&line[from..code.get_match().start()]);
+        from = code.get_match().end();
+    }
+    plain.extend_from_slice(&line[from..]);
+    true
+}

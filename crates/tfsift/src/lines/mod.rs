@@ -1,0 +1,8 @@
+//! Stage 2: from chunks of text to lines, with colour codes and wrappers taken off.
+
+pub(crate) mod colour;
+mod splitter;
+pub(crate) mod stamp;
+pub(crate) mod wrappers;
+
+pub(crate) use splitter::{Line, Splitter};

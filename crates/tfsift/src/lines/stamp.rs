@@ -1,0 +1,71 @@
+//! Finds the times at the start of lines. `entries::clock` turns them into numbers.
+
+use crate::text::Scan;
+
+/// A time as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    /// `2024-05-01T10:00` or `2024/05/01 10:00`. Terragrunt writes no date, which leaves it zeros.
+    pub minute: [u8; 16],
+    pub millis: u16,
+    /// Minutes east of UTC.
+    pub zone: Option<i16>,
+}
+
+fn two(digits: &[u8]) -> u16 {
+    u16::from(digits[0] - b'0') * 10 + u16::from(digits[1] - b'0')
+}
+
+impl Stamp {
+    /// A date and time as hclog, Go's `log` or RFC 3339 write it; its count of decimals; the rest.
+    #[inline(always)]
+    pub fn parse(line: &[u8]) -> Option<(Self, usize, &[u8])> {
+        let start: &[u8; 19] = line.first_chunk()?;
+        let (iso, go) = (b"0000-00-00T00:00:00", b"0000/00/00 00:00:00");
+        let shape = if start[4] == b'-' { iso } else { go };
+        // No early exit, so that this compiles to a few vector instructions.
+        let misfit = |(&byte, &want): (&u8, &u8)| byte.wrapping_sub(want) > if want == b'0' { 9 } else { 0 };
+        if start.iter().zip(shape).fold(false, |any, pair| any | misfit(pair)) {
+            return None;
+        }
+        let (millis, decimals, rest) = seconds(&line[17..]);
+        let (zone, rest) = match rest {
+            [b'Z', rest @ ..] => (Some(0), rest),
+            [sign @ (b'+' | b'-'), zone @ ..] => {
+                let rest = zone.after_shape("9999").or_else(|| zone.after_shape("99:99"))?;
+                let east = (two(zone) * 60 + two(&zone[zone.len() - rest.len() - 2..])) as i16;
+                (Some(if *sign == b'+' { east } else { -east }), rest)
+            }
+            _ => (None, rest),
+        };
+        Some((Self { minute: *line.first_chunk()?, millis, zone }, decimals, rest))
+    }
+
+    /// `10:00:00.123`, and the rest.
+    pub fn parse_time_of_day(line: &[u8]) -> Option<(Self, &[u8])> {
+        line.after_shape("99:99:99")?;
+        let mut minute = [0; 16];
+        minute[11..].copy_from_slice(&line[..5]);
+        let (millis, _, rest) = seconds(&line[6..]);
+        Some((Self { minute, millis, zone: None }, rest))
+    }
+
+    pub fn has_date(&self) -> bool {
+        self.minute[0] != 0
+    }
+
+    /// Year, month, day, hour and minute. Only the last two mean anything without a date.
+    pub fn parts(&self) -> [i16; 5] {
+        let part = |at: usize| if self.minute[at] == 0 { 0 } else { two(&self.minute[at..]) as i16 };
+        [part(0) * 100 + part(2), part(5), part(8), part(11), part(14)]
+    }
+}
+
+#[inline(always)]
+fn seconds(text: &[u8]) -> (u16, usize, &[u8]) {
+    let whole = two(text).min(60) * 1000;
+    let Some(fraction) = text[2..].after(".") else { return (whole, 0, &text[2..]) };
+    let (digits, rest) = fraction.take_while(|byte| byte.is_ascii_digit());
+    let digit = |at: usize| digits.get(at).map_or(0, |digit| u16::from(digit - b'0'));
+    (whole + digit(0) * 100 + digit(1) * 10 + digit(2), digits.len(), rest)
+}

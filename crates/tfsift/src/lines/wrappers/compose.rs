@@ -1,0 +1,15 @@
+//! `docker compose logs`: the service, padded, then a bar.
+
+use std::borrow::Cow;
+
+use super::{Layers, Wrapper, after_space};
+use crate::text::Scan;
+
+pub(super) const WRAPPER: Wrapper = Wrapper { peel, is_ambiguous: true, sample: "terraform-1  | inside" };
+
+fn peel<'a>(line: &'a [u8], layers: &mut Layers) -> Option<Cow<'a, [u8]>> {
+    let (service, rest) = line.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    let inside = after_space(rest.after(" ")?.trim_ascii_start().after("|")?)?;
+    layers.unit.extend_from_slice(service);
+    (!service.is_empty()).then_some(inside.into())
+}

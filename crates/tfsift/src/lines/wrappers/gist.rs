@@ -1,0 +1,13 @@
+//! A gist or a GitHub file copied from its page, where each line is a table row.
+
+use std::borrow::Cow;
+
+use super::{Layers, Wrapper};
+use crate::text::Scan;
+
+pub(super) const WRAPPER: Wrapper = Wrapper { peel, is_ambiguous: true, sample: "| inside | |" };
+
+fn peel<'a>(line: &'a [u8], _: &mut Layers) -> Option<Cow<'a, [u8]>> {
+    let row = line.after("| ")?;
+    Some(row.before(" | |").or_else(|| row.before("| |")).unwrap_or(row).into())
+}

@@ -1,0 +1,13 @@
+//! Windows PowerShell 5.1 names the command before the first line of redirected standard error.
+
+use std::borrow::Cow;
+
+use super::{Layers, Wrapper};
+use crate::text::Scan;
+
+pub(super) const WRAPPER: Wrapper = Wrapper { peel, is_ambiguous: false, sample: "terraform.exe : inside" };
+
+fn peel<'a>(line: &'a [u8], _: &mut Layers) -> Option<Cow<'a, [u8]>> {
+    let rest = line.after("terraform").or_else(|| line.after("tofu"))?;
+    Some(rest.after(".exe").unwrap_or(rest).after(" : ")?.into())
+}

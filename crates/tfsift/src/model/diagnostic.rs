@@ -1,0 +1,63 @@
+use super::*;
+use crate::entries::Span;
+use crate::text::Text;
+
+/// An error or a warning, however often it was logged.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostic {
+    pub kind: DiagnosticKind,
+    /// It can run over several lines.
+    pub summary: String,
+    pub detail: Option<String>,
+    /// The address that the log gives, which may be an output's or a provider's.
+    pub address: Option<Text>,
+    /// An index into `Run::resources`.
+    pub resource: Option<usize>,
+    pub resource_type: Option<Text>,
+    /// A file and a line of the configuration.
+    pub position: Option<(Text, u32)>,
+    /// For a warning from the legacy SDK, the attributes that it lists.
+    pub attributes: Vec<Text>,
+    pub provider: Option<Text>,
+    pub time: Option<Millis>,
+    /// Each place where it was logged, first to last.
+    pub spans: Vec<Span>,
+    /// For a panic, the first frame outside the Go runtime and libraries.
+    pub frame: Option<Frame>,
+    /// The exchanges behind it.
+    pub exchanges: Vec<usize>,
+    pub(crate) rpc_id: Option<Text>,
+}
+
+impl Diagnostic {
+    pub fn entry(&self) -> EntryId {
+        self.spans[0].first
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DiagnosticKind {
+    #[default]
+    Reported,
+    PluginPanic,
+    CorePanic,
+    /// "… but we are tolerating it because it is using the legacy plugin SDK"
+    Tolerated,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub function: Text,
+    /// `file.go:12`
+    pub location: Text,
+}
+
+/// Lines of one kind that look alarming and are not.
+#[derive(Clone, Debug)]
+pub struct Harmless {
+    pub what: &'static str,
+    pub why: &'static str,
+    pub count: u32,
+    /// The first few.
+    pub entries: Vec<EntryId>,
+}

@@ -1,0 +1,229 @@
+use std::sync::Arc;
+
+use super::*;
+use crate::entries::Span;
+use crate::text::Text;
+
+/// One HTTP attempt. `Log::request` and `Log::response` read its headers and bodies.
+#[derive(Clone, Debug, Default)]
+pub struct Exchange {
+    pub dialect: &'static str,
+    /// The provider or backend that made it. Core's own calls have none.
+    pub provider: Option<Text>,
+    pub method: Option<Text>,
+    pub url: Option<Text>,
+    /// AWS only, such as `SSM/PutParameter`.
+    pub operation: Option<Text>,
+    /// The object that the request's body names, where the URL does not.
+    pub subject: Option<Text>,
+    pub status: Option<u16>,
+    pub started: Option<Millis>,
+    pub duration_ms: Option<u32>,
+    pub request: Option<Side>,
+    pub response: Option<Side>,
+    /// One line names the call. Nothing was dumped, and success is not logged.
+    pub mention_only: bool,
+    /// For a "retrying" line: the exchange whose attempt this was.
+    pub attempt_of: Option<usize>,
+    pub pairing: Option<Basis>,
+    pub rpc: Option<Arc<Rpc>>,
+    /// A long-running operation's state, as the response gave it.
+    pub state: Option<Text>,
+    /// Where the response says to poll.
+    pub poll_url: Option<Text>,
+    /// The error in the response, or the transport's. A 200 can have one.
+    pub fault: Option<Arc<Fault>>,
+    pub health: Health,
+    pub attribution: Attribution,
+    /// An index into `Run::calls`.
+    pub call: usize,
+    /// Fingerprints of the cloud's request id and of the request's body.
+    pub(crate) request_id: Option<u64>,
+    pub(crate) body_print: u32,
+    /// The id that the response gave a new object.
+    pub(crate) created: Option<Text>,
+}
+
+impl Exchange {
+    pub fn ended(&self) -> Option<Millis> {
+        Some(self.started? + Millis::from(self.duration_ms?))
+    }
+
+    /// The request's place in the log, or else the response's.
+    pub fn first_side(&self) -> Side {
+        self.request.or(self.response).unwrap_or_default()
+    }
+
+    /// The response's place in the log, or else the request's.
+    pub fn last_side(&self) -> Side {
+        self.response.or(self.request).unwrap_or_default()
+    }
+
+    pub fn host(&self) -> Option<&str> {
+        split_url(self.url.as_deref()?).0
+    }
+
+    /// The URL's path, without its query.
+    pub fn path(&self) -> &str {
+        self.url.as_deref().map_or("", |url| split_url(url).1)
+    }
+
+    /// The operation without its service, such as `PutParameter`.
+    pub fn action(&self) -> Option<&str> {
+        self.operation.as_deref()?.rsplit('/').next()
+    }
+
+    /// Whether it changes something. AWS reads by POST, so there the operation's name decides.
+    pub fn is_write(&self) -> bool {
+        const READS: [&str; 7] = ["Get", "Describe", "List", "Head", "Query", "Scan", "Search"];
+        match (self.action(), self.method.as_deref()) {
+            (Some(action), _) => !READS.iter().any(|verb| action.starts_with(verb)),
+            (_, Some("POST")) => !self
+                .path()
+                .rsplit('/')
+                .next()
+                .is_some_and(|last| last.starts_with("list") || last == "token"),
+            (_, method) => matches!(method, Some("PUT" | "PATCH" | "DELETE")),
+        }
+    }
+
+    pub fn is_delete(&self) -> bool {
+        self.method.as_deref() == Some("DELETE")
+            || self
+                .action()
+                .is_some_and(|action| action.starts_with("Delete") || action.starts_with("Terminate"))
+    }
+
+    pub fn code(&self) -> Option<&str> {
+        self.fault.as_ref()?.code.as_deref()
+    }
+
+    /// A 404, or one of the 400s with which AWS says the same.
+    pub fn is_not_found(&self) -> bool {
+        let says_so = |code: &str| {
+            ["NotFound", "NoSuch", "NonExistent", "DoesNotExist"].iter().any(|it| code.contains(it))
+        };
+        self.status == Some(404) || self.operation.is_some() && self.code().is_some_and(says_so)
+    }
+}
+
+/// A URL's host, if it has one, and its path without the query.
+pub fn split_url(url: &str) -> (Option<&str>, &str) {
+    let bytes = url.as_bytes();
+    let url = &url[..memchr::memchr(b'?', bytes).unwrap_or(url.len())];
+    let Some(rest) = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://")) else {
+        return (None, url);
+    };
+    let (authority, path) = rest.split_at(memchr::memchr(b'/', rest.as_bytes()).unwrap_or(rest.len()));
+    (authority.rsplit('@').next(), path)
+}
+
+/// Where a request or a response is in the log.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Side {
+    pub span: Span,
+    /// Lines of marker before the HTTP start line.
+    pub lead: u8,
+    /// AWS SDK v1 logs a response's body as a later message.
+    pub body: Option<Span>,
+}
+
+/// The call from core to the provider that an exchange served.
+#[derive(Debug)]
+pub struct Rpc {
+    /// `tf_req_id`
+    pub id: Text,
+    /// `tf_rpc`, such as `ApplyResourceChange`.
+    pub name: Option<Text>,
+    pub resource_type: Option<Text>,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Fault {
+    pub code: Option<Text>,
+    /// The codes nested under `code`, such as Azure's `details` and Google's `reason`.
+    pub inner_codes: Vec<Text>,
+    pub message: Option<Text>,
+}
+
+/// What an exchange's answer means for the run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Health {
+    Ok,
+    /// An error status that is routine, and why.
+    Expected(&'static str),
+    Throttled,
+    /// It failed, and a later attempt succeeded.
+    Retried,
+    Failed,
+    /// The request was dumped, and no response.
+    Unanswered,
+    /// The log does not say.
+    #[default]
+    Unknown,
+}
+
+/// Which resource made a call. No provider logs that, so it is always worked out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Attribution {
+    #[default]
+    Unknown,
+    /// The call serves no resource, but for example the provider's set-up.
+    Other(&'static str),
+    Resource(usize, Basis),
+    /// Any of these resources fits.
+    Candidates(Arc<[usize]>),
+}
+
+impl Attribution {
+    pub fn resource(&self) -> Option<usize> {
+        if let Self::Resource(resource, _) = self { Some(*resource) } else { None }
+    }
+}
+
+/// One row of traffic: a single exchange, or the same request made again and again.
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// In the order in which they ended, so the last has the answer that counted.
+    pub exchanges: Vec<usize>,
+    pub kind: CallKind,
+    pub started: Option<Millis>,
+    pub ended: Option<Millis>,
+}
+
+impl Call {
+    pub fn last(&self) -> usize {
+        self.exchanges[self.exchanges.len() - 1]
+    }
+
+    pub fn duration_ms(&self) -> Option<Millis> {
+        Some(self.ended? - self.started?)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallKind {
+    Single,
+    Retries,
+    Polls,
+}
+
+/// A request or a response, read again from the log. It is **not masked**.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HttpMessage {
+    /// Such as `HTTP/1.1`.
+    pub version: Option<String>,
+    /// A response's, such as `Not Found`.
+    pub reason: Option<String>,
+    pub headers: Vec<(String, String)>,
+    /// With chunk sizes taken out. It may be binary.
+    pub body: Vec<u8>,
+    /// The logger, or the limit on an entry's size, cut the body short.
+    pub is_truncated: bool,
+}
+
+impl HttpMessage {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+}

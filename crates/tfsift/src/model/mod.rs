@@ -1,0 +1,58 @@
+//! What a log says, run by run. Indices (`usize`) point into the same run's lists.
+//!
+//! Every string here that came from the log is **unmasked**, and goes through the `Door` to be shown.
+
+mod diagnostic;
+mod exchange;
+mod finding;
+mod provider;
+mod resource;
+mod run;
+
+pub use diagnostic::*;
+pub use exchange::*;
+pub use finding::*;
+pub use provider::*;
+pub use resource::*;
+pub use run::*;
+
+use crate::entries::{EntryId, Millis};
+
+/// A point in the log. Console lines have no time of their own, and take the previous entry's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mark {
+    pub entry: EntryId,
+    pub time: Option<Millis>,
+}
+
+impl Mark {
+    pub fn millis_until(self, later: Self) -> Option<Millis> {
+        Some((later.time? - self.time?).max(0))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certainty {
+    /// No other reading of the log fits.
+    Exact,
+    /// The likeliest of several readings.
+    Inferred,
+}
+
+/// How sure a link between two things is, and why, in words that follow "Paired" or "Attributed".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Basis {
+    pub certainty: Certainty,
+    pub reason: &'static str,
+}
+
+impl Basis {
+    pub const fn exact(reason: &'static str) -> Self {
+        Self { certainty: Certainty::Exact, reason }
+    }
+
+    pub const fn inferred(reason: &'static str) -> Self {
+        Self { certainty: Certainty::Inferred, reason }
+    }
+}

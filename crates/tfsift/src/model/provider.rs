@@ -1,0 +1,106 @@
+use super::*;
+use crate::text::Text;
+
+/// A provider's life in one run: its installation and each process.
+#[derive(Clone, Debug, Default)]
+pub struct Provider {
+    /// `azurerm`
+    pub name: Text,
+    pub version: Option<Text>,
+    /// `<host>/<namespace>/<name>`, or as much of it as the log gives.
+    pub address: Option<Text>,
+    /// `linux_amd64`
+    pub platform: Option<Text>,
+    /// Where it came from, such as "the shared cache".
+    pub install: Option<(Text, EntryId)>,
+    pub first_entry: EntryId,
+    /// Several are normal: one for the schema, one for each walk, one for each alias.
+    pub starts: Vec<PluginStart>,
+    /// The services that it registered in its own memory, on every start.
+    pub services: Vec<Service>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PluginStart {
+    pub start: Mark,
+    pub pid: Option<u32>,
+    /// The handshake finished.
+    pub ready: Option<Mark>,
+    pub protocol: Option<u8>,
+    /// First and last entry of those calls. Where the provider logs none, they are unknown.
+    pub schema: Option<(Mark, Mark)>,
+    pub configure: Option<(Mark, Mark)>,
+    pub exit: Option<PluginExit>,
+    /// The log begins after this process did, or its level hides starts: `start` is the first sign of it.
+    pub is_start_unseen: bool,
+}
+
+impl PluginStart {
+    pub fn startup_ms(&self) -> Option<Millis> {
+        self.start.millis_until(self.ready?).filter(|_| !self.is_start_unseen)
+    }
+
+    pub fn schema_ms(&self) -> Option<Millis> {
+        span_ms(self.schema?)
+    }
+
+    pub fn configure_ms(&self) -> Option<Millis> {
+        span_ms(self.configure?)
+    }
+}
+
+fn span_ms((first, last): (Mark, Mark)) -> Option<Millis> {
+    first.millis_until(last).filter(|_| first.entry != last.entry)
+}
+
+#[derive(Clone, Debug)]
+pub struct PluginExit {
+    pub at: Mark,
+    /// Such as `signal: killed`. A clean exit has none.
+    pub error: Option<Text>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Service {
+    pub name: Text,
+    pub first_entry: EntryId,
+    /// `Registering Resources for …`
+    pub resource_lines: u32,
+    /// `Registering Data Sources for …`
+    pub data_source_lines: u32,
+}
+
+/// Azure Resource Providers, which azurerm registers in the subscription while it is configured.
+#[derive(Clone, Debug, Default)]
+pub struct AzureRegistration {
+    /// The calls that listed the subscription's Resource Providers.
+    pub checks: Vec<usize>,
+    /// How many the last such call listed.
+    pub listed: u32,
+    /// The provider said that nothing needed registering.
+    pub all_registered: Option<EntryId>,
+    pub namespaces: Vec<Namespace>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Namespace {
+    /// `Microsoft.Network`
+    pub name: Text,
+    pub state: Registration,
+    pub first: Mark,
+    /// Where it reached its state.
+    pub last: Mark,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Registration {
+    Requested,
+    Awaited,
+    Registered,
+    Refused,
+    /// A call failed because it is not registered.
+    Missing,
+    /// This cloud does not have it.
+    NotOffered,
+}

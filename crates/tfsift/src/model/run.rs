@@ -1,0 +1,141 @@
+use super::*;
+use crate::entries::{Level, Span};
+use crate::text::Text;
+
+/// One invocation of Terraform or OpenTofu.
+#[derive(Debug, Default)]
+pub struct Run {
+    pub tool: Option<Tool>,
+    pub version: Option<Text>,
+    /// `apply`, `init`, `state`, …
+    pub command: Option<Text>,
+    /// The Terragrunt unit or the container.
+    pub unit: Option<Text>,
+    pub source: usize,
+    pub span: Span,
+    pub started: Option<Millis>,
+    pub ended: Option<Millis>,
+    /// Entries with a header, by level, lowest first.
+    pub level_counts: [u32; 5],
+    /// With only `TF_LOG_PROVIDER` set, core logs nothing, and so no resource is named.
+    pub has_core_entries: bool,
+    /// `TF_LOG_PATH` receives no console output, which has the full errors and the resources' ends.
+    pub has_console: bool,
+    pub outcome: Outcome,
+    pub outcome_inferred: bool,
+    pub outcome_evidence: Option<EntryId>,
+    pub phases: Vec<Phase>,
+    pub providers: Vec<Provider>,
+    pub azure_registration: AzureRegistration,
+    /// Each logged attempt, in the order in which they began.
+    pub exchanges: Vec<Exchange>,
+    /// The same exchanges with retries and polls folded. Each exchange is in exactly one.
+    pub calls: Vec<Call>,
+    pub resources: Vec<Resource>,
+    /// Each real failure once, in the order logged.
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    /// Lines that look alarming and are not, folded by kind.
+    pub harmless: Vec<Harmless>,
+    pub clues: Vec<Clue>,
+    /// Problems, most important first. A healthy run has none.
+    pub findings: Vec<Finding>,
+}
+
+impl Run {
+    pub fn lowest_level(&self) -> Option<Level> {
+        Level::ALL.into_iter().find(|&level| self.level_counts[level as usize] > 0)
+    }
+
+    pub fn duration_ms(&self) -> Option<Millis> {
+        Some(self.ended? - self.started?)
+    }
+
+    pub fn clues_of(&self, kind: ClueKind) -> impl Iterator<Item = &Clue> {
+        self.clues.iter().filter(move |clue| clue.kind == kind)
+    }
+
+    pub fn clue(&self, kind: ClueKind) -> Option<&Clue> {
+        self.clues_of(kind).next()
+    }
+
+    /// Why the run shows no HTTP traffic, and what to set.
+    pub fn why_no_http(&self) -> String {
+        match self.lowest_level() {
+            None => "This is console output only. HTTP needs a log: set `TF_LOG=DEBUG` and `TF_LOG_PATH`.".into(),
+            Some(level) if level > Level::Debug => format!("This log is at {}; HTTP needs `TF_LOG=DEBUG`.", level.name()),
+            _ if self.providers.iter().all(|provider| provider.starts.is_empty()) => {
+                "No provider started in this part of the log, so none made a call.".into()
+            }
+            _ if !self.has_core_entries => {
+                "Some providers log HTTP only under `TF_LOG=DEBUG`, not `TF_LOG_PROVIDER`.".into()
+            }
+            _ => "No call was logged. Many providers log no HTTP at any level, so they may still have made some.".into(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tool {
+    Terraform,
+    OpenTofu,
+}
+
+impl Tool {
+    pub fn name(self) -> &'static str {
+        ["Terraform", "OpenTofu"][self as usize]
+    }
+
+    pub fn program(self) -> &'static str {
+        ["terraform", "tofu"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Succeeded,
+    Failed,
+    CutOff,
+    #[default]
+    Unknown,
+}
+
+/// One walk of the graph. It lasts until the next begins or the run ends.
+#[derive(Clone, Debug)]
+pub struct Phase {
+    /// `Validate`, `Plan`, `Apply`, …
+    pub name: Text,
+    pub start: Mark,
+    pub end: Option<Millis>,
+}
+
+/// A line that is no error, and yet tells how the run went.
+#[derive(Clone, Debug)]
+pub struct Clue {
+    pub kind: ClueKind,
+    pub at: Mark,
+    pub text: Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ClueKind {
+    /// The console said that the command succeeded.
+    Succeeded,
+    /// A plan was made. For `apply` that is only half the work.
+    PlanCompleted,
+    /// Terraform or its wrapper said that the command failed, with no reason.
+    Failed,
+    Cancelled,
+    Interrupted,
+    /// A CI system or a web page says that it cut the log, or the shell that the process was killed.
+    Truncated,
+    /// A provider found an object gone, and dropped it from state.
+    RemovedFromState,
+    /// Core had to kill a plugin that did not stop when asked.
+    SlowToExit,
+    GraphInvalid,
+    /// PowerShell redirected standard error, and may have broken long lines.
+    PowerShellRedirect,
+}

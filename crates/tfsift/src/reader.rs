@@ -1,0 +1,159 @@
+//! Drives the one pass: sources in, a `Log` out.
+
+use std::io::Read;
+use std::rc::Rc;
+
+use crate::entries::Framer;
+use crate::extract::Pass;
+use crate::input::{self, ByteSource, Input, KeptText};
+use crate::lines::Splitter;
+use crate::log::{Log, Source};
+use crate::text::Scan;
+use crate::{Refusal, analysis, limits};
+
+/// Reads one or more sources, such as a log and its console output, into one analysis.
+///
+/// Give each source either to `read`, or, if it is plain, to `push` in chunks and then to `end`.
+#[derive(Default)]
+pub struct Reader {
+    pass: Pass,
+    sources: Vec<Source>,
+    splitter: Splitter,
+    framer: Framer,
+    head: Vec<u8>,
+    runs_before: usize,
+}
+
+/// How far the reader has got. It holds no log text, so it is safe to show at once.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Progress {
+    /// Of the current file, as it is stored.
+    pub bytes: u64,
+    pub entries: u64,
+}
+
+impl Reader {
+    /// Reads a whole source by itself, unpacking and decoding as needed.
+    pub fn read(&mut self, input: Input, mut on_progress: impl FnMut(Progress)) -> Result<(), Refusal> {
+        let mut kept = (!input.is_plain()).then(KeptText::default);
+        let damage = input.with_text(|text, position| {
+            let mut chunk = Vec::with_capacity(KeptText::BLOCK);
+            loop {
+                chunk.clear();
+                let filled = text.take(KeptText::BLOCK as u64).read_to_end(&mut chunk);
+                self.push(&chunk)?;
+                if let Some(kept) = &mut kept {
+                    kept.push(&chunk);
+                    self.check_unpacked(kept, position())?;
+                }
+                on_progress(Progress { bytes: position(), ..self.progress() });
+                match filled {
+                    Ok(KeptText::BLOCK) => {}
+                    Ok(_) => return Ok(None),
+                    Err(error) if kept.is_none() => return Err(error.into()),
+                    Err(error) if self.splitter.lines() == 0 => {
+                        return Err(Refusal::BadArchive(error.to_string()));
+                    }
+                    Err(error) => return Ok(Some(error.to_string())),
+                }
+            }
+        })?;
+        let text = kept.map_or(input.bytes.clone(), |kept| Rc::new(kept) as Rc<dyn ByteSource>);
+        self.end_source(&input, text, damage)
+    }
+
+    /// Takes the next chunk of a plain source. Where chunks are cut does not matter.
+    pub fn push(&mut self, chunk: &[u8]) -> Result<(), Refusal> {
+        const HEAD: usize = 4096;
+        self.head.extend_from_slice(chunk.head(HEAD - self.head.len()));
+        let Self { splitter, framer, pass, .. } = self;
+        splitter.push(chunk, |line| framer.line(line, pass));
+        match () {
+            _ if splitter.size() > limits::FILE_BYTES => Err(Refusal::TooLarge),
+            _ if pass.index.count() > limits::ENTRIES => Err(Refusal::TooManyEntries),
+            _ if pass.runs.is_over_limit => Err(Refusal::TooManyRuns),
+            // A log can hold binary bodies, but not before its first entry.
+            _ if splitter.size() > 1 << 20 && pass.runs.facts.is_empty() && self.head.contains(&0) => {
+                Err(input::refuse_other_text(&self.head))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends a plain source, all of which has been pushed.
+    pub fn end(&mut self, input: Input) -> Result<(), Refusal> {
+        self.end_source(&input, input.bytes.clone(), None)
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { bytes: self.splitter.size(), entries: self.pass.log_entries }
+    }
+
+    fn check_unpacked(&self, kept: &KeptText, packed: u64) -> Result<(), Refusal> {
+        let most = if self.pass.log_entries == 0 {
+            limits::SUSPECT_BYTES_WITHOUT_LOG
+        } else {
+            limits::SUSPECT_BYTES
+        };
+        let is_suspect = kept.size() > packed * limits::SUSPECT_RATIO;
+        // Lines of a few bytes cost far more in the index than they do unpacked.
+        if is_suspect && (kept.size() > most || u64::from(self.pass.index.count()) > limits::SUSPECT_ENTRIES)
+        {
+            return Err(Refusal::Bomb);
+        }
+        if kept.memory() > limits::KEPT_BYTES { Err(Refusal::TooLargeUnpacked) } else { Ok(()) }
+    }
+
+    fn end_source(
+        &mut self,
+        input: &Input,
+        text: Rc<dyn ByteSource>,
+        damage: Option<String>,
+    ) -> Result<(), Refusal> {
+        let (mut splitter, mut framer, head) = (
+            std::mem::take(&mut self.splitter),
+            std::mem::take(&mut self.framer),
+            std::mem::take(&mut self.head),
+        );
+        let pass = &mut self.pass;
+        let mut ends_mid_line = false;
+        splitter.finish(|line| {
+            ends_mid_line = true;
+            framer.line(line, pass);
+        });
+        framer.finish(pass);
+        pass.end_source(splitter.size(), splitter.lines());
+        let runs = &pass.runs.facts[std::mem::replace(&mut self.runs_before, pass.runs.facts.len())..];
+        // A few pasted lines with an error in them are what someone has to go on, whoever wrote them.
+        let is_pasted_error = splitter.lines() < 40 && runs.iter().any(|facts| !facts.reports.is_empty());
+        if !is_pasted_error && !runs.iter().any(|facts| facts.is_terraform) {
+            return Err(damage.map_or_else(|| input::refuse_other_text(&head), Refusal::BadArchive));
+        }
+        self.sources.push(Source {
+            name: input.name.clone(),
+            member: input.member().map(|member| member.name.clone()),
+            size: splitter.size(),
+            lines: splitter.lines(),
+            zone: framer.zone(),
+            damage,
+            ends_mid_line,
+            wrappers: framer.wrappers(),
+            text,
+        });
+        Ok(())
+    }
+
+    /// Analyses all that has been read. At least one source must have been.
+    pub fn finish(self) -> Log {
+        let Pass { mut index, loggers, runs, secrets, log_entries, .. } = self.pass;
+        let runs = analysis::analyse(runs.facts, &self.sources, &loggers.all, &mut index);
+        Log {
+            sources: self.sources,
+            runs,
+            loggers: loggers.all,
+            entry_count: log_entries,
+            index,
+            door: secrets.into_door(),
+        }
+    }
+}
