@@ -22,6 +22,9 @@ pub struct Source {
     /// The file to read from a .zip [default: the largest]
     #[arg(long, value_name = "NAME")]
     pub member: Option<String>,
+    /// Print secrets as they are in the log
+    #[arg(long)]
+    pub show_secrets: bool,
 }
 
 impl Source {
@@ -31,7 +34,9 @@ impl Source {
         if let Some(console) = &self.console {
             read(&mut reader, console, None)?;
         }
-        Ok(reader.finish())
+        let log = reader.finish();
+        log.door.show_secrets(self.show_secrets);
+        Ok(log)
     }
 }
 
