@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::squash;
 use crate::model::{Diagnostic, Exchange, Run};
-use crate::text::{fingerprint, pattern};
+use crate::text::fingerprint;
 
 /// An error is reported soon after its cause, so only this many failed calls before it are compared.
 const LOOK_BACK: usize = 100;
@@ -30,8 +30,7 @@ pub(super) fn link_errors(run: &mut Run) {
 
     for error in &mut run.errors {
         let text = format!("{} {}", error.summary, error.detail.as_deref().unwrap_or(""));
-        let mut ids = pattern!(r"[0-9A-Za-z][0-9A-Za-z-]{15,}").find_iter(&text);
-        let by_id = ids.find_map(|id| by_request_id.get(&fingerprint(id.as_str().as_bytes())).copied());
+        let by_id = quoted_ids(&text).find_map(|id| by_request_id.get(&id).copied());
         let by_rpc = || {
             let last = *last_of_rpc.get(error.rpc_id.as_deref()?)?;
             (is_faulty(&exchanges[last]) || exchanges[last].response.is_none()).then_some(last)
@@ -60,6 +59,12 @@ pub(super) fn link_errors(run: &mut Run) {
             error.exchanges.push(number);
         }
     }
+}
+
+/// Fingerprints of the words in an error that are long enough to be a request id.
+pub(super) fn quoted_ids(text: &str) -> impl Iterator<Item = u64> {
+    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-');
+    words.filter(|word| word.len() >= 16).map(|word| fingerprint(word.as_bytes()))
 }
 
 /// How much of the call the error repeats. It must repeat the API's own code or message.

@@ -1,5 +1,6 @@
 //! Stage 5: from each run's facts to its model. No text is read again here.
 
+mod attribution;
 mod calls;
 mod console_join;
 mod errors;
@@ -38,6 +39,7 @@ pub(crate) fn analyse(
         outcome::decide(ends_mid_line(&facts.run), &mut facts);
         let mut run = facts.run;
         evidence::link_errors(&mut run);
+        attribution::attribute(&mut run);
         calls::fold(&mut run);
         resources::conclude(&mut run);
         health::judge(&mut run);

@@ -51,6 +51,10 @@ const CLUES: [(&str, ClueKind); 5] = [
 
 fn read_run(message: &Message, context: &mut Context) -> Option<()> {
     let (line, facts) = (message.text.first_line(), &mut *context.facts);
+    let is_own_plugin = facts.has_banner && (runs::banner(line).is_some() || line.starts_with(b"CLI ") && line.contains_str("\"internal-plugin\""));
+    if is_own_plugin {
+        return Some(());
+    }
     if let Some((tool, version)) = runs::banner(line) {
         (facts.run.tool, facts.run.version, facts.has_banner) = (Some(tool), Some(text(&version)), true);
         // Prose above the log may have been given a CI system's time.

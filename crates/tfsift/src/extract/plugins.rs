@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use memchr::memmem::Finder;
 
 use super::{Context, harmless};
-use crate::entries::{EntryId, Message};
+use crate::entries::{EntryId, Message, Millis};
 use crate::model::{ClueKind, PluginExit, PluginStart, Provider, Service};
 use crate::text::{Scan, Text, fingerprint, text};
 
@@ -38,6 +38,8 @@ type Process = (usize, usize);
 #[derive(Default)]
 pub(crate) struct Plugins {
     pub providers: Vec<Provider>,
+    /// When core last started its own binary as a plugin that is still running.
+    pub self_launched: Option<Millis>,
     numbers: HashMap<Text, usize>,
     services: HashMap<u64, usize>,
     by_pid: HashMap<u32, Process>,
@@ -146,6 +148,9 @@ pub(super) fn read_launcher(message: &Message, context: &mut Context) -> bool {
             let process = provider.map(|provider| {
                 plugins.launch(provider, PluginStart { start: at, ..PluginStart::default() })
             });
+            if fields.get("args").is_some_and(|arguments| arguments.contains_str("internal-plugin")) {
+                plugins.self_launched = at.time;
+            }
             plugins.shaking_hands.push_back(process);
             if plugins.shaking_hands.len() > 64 {
                 plugins.shaking_hands.pop_front();
@@ -168,6 +173,7 @@ pub(super) fn read_launcher(message: &Message, context: &mut Context) -> bool {
             }
         }
         b"plugin process exited" => {
+            plugins.self_launched = plugins.self_launched.filter(|_| provider.is_some());
             if let Some(provider) = provider {
                 let process = pid.and_then(|pid| plugins.by_pid.remove(&pid));
                 let process = process

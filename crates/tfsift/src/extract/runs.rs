@@ -86,6 +86,8 @@ impl Runs {
             return is_own || super::console_diagnostic::is_bare_detail(entry.text);
         };
         match entry.console {
+            // Until 0.13 a built-in provisioner was Terraform again, and wrote a banner to the same file.
+            None if facts.plugins.self_launched.zip(entry.time).is_some_and(|(then, now)| then.abs_diff(now) < 3000) => false,
             None if is_banner(entry) => {
                 // Prose, and the line that 0.15 to 1.0 write before the banner, join the run that follows.
                 let has_begun =
@@ -129,8 +131,8 @@ impl Runs {
     /// Terragrunt's own level may have filtered the live log, so the first replay takes its place.
     #[cold]
     fn route_replay(&mut self, entry: &Arrival, id: EntryId) -> Option<Route> {
-        if entry.stream != 0 || entry.kind == EntryKind::Log && !entry.is_indented {
-            self.replay = self.replay.filter(|_| entry.stream != 0);
+        if entry.stream != 0 || !entry.is_indented {
+            self.replay = self.replay.filter(|_| entry.stream != 0 || entry.kind != EntryKind::Log);
             return None;
         }
         if is_banner(entry) {

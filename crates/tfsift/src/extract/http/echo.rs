@@ -51,7 +51,8 @@ impl<'a> Echo<'a> {
             }
         };
         let by_identity = self.identities.iter().map(|identity| names(identity)).max().unwrap_or(0);
-        let by_target = self.target.filter(|_| method != "GET").map_or(0, |target| names(target).min(5));
+        let acts_on = |target: &[u8]| target.rsplit_str("/").next() == Some(parent) || names(target) > 3;
+        let by_target = 5 * i32::from(method != "GET" && self.target.is_some_and(acts_on));
         let mentions = |word: &[u8]| word.len() > 3 && self.text.contains_str(word);
         let service = request.host().and_then(|host| host.split('.').next()).unwrap_or("");
         let by_words = 2 * i32::from(mentions(object.1))
@@ -60,6 +61,8 @@ impl<'a> Echo<'a> {
         let by_status = match (self.status, method) {
             (201 | 202 | 204 | 409, "GET") | (201, "DELETE") => -4,
             (404, "POST") => -1,
+            // An operation is the answer to a write or to a poll, never to a read of its object.
+            (_, "GET") if self.target.is_some() && by_identity < 6 => -4,
             _ => 0,
         };
         2 * by_identity.max(by_target) + by_words + by_status
