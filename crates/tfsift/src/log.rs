@@ -1,5 +1,6 @@
 //! An analysed log: its model, and the way back from the model to the text.
 
+use std::cell::OnceCell;
 use std::io;
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,9 +12,10 @@ use crate::input::{ByteSource, Input};
 use crate::lines::Splitter;
 use crate::lines::wrappers::Wrappers;
 use crate::model::{ClueKind, Evidence, Exchange, HttpMessage, Outcome, Run, Side};
+use crate::owners::Owners;
 use crate::redact::Door;
 use crate::text::fingerprint;
-use crate::{Reader, Refusal};
+use crate::{Millis, Reader, Refusal};
 
 pub struct Log {
     pub sources: Vec<Source>,
@@ -25,6 +27,7 @@ pub struct Log {
     /// All text from this log goes through here before anyone sees it.
     pub door: Door,
     pub(crate) index: Index,
+    pub(crate) owners: OnceCell<Owners>,
 }
 
 /// One of the files that were opened together.
@@ -81,6 +84,15 @@ impl Log {
 
     pub fn entry_at_byte(&self, source: usize, offset: u64) -> Option<Entry> {
         self.index.find(source, |entry| entry.bytes.end <= offset)
+    }
+
+    /// The first entry of a run that was logged at `time` or later, or else its last.
+    pub fn entry_at_time(&self, run: usize, time: Millis) -> EntryId {
+        let span = self.runs[run].span;
+        let mut entries = self.entries(span.first).take_while(|entry| entry.id <= span.last);
+        entries
+            .find(|entry| entry.run == Some(run) && entry.time >= Some(time))
+            .map_or(span.last, |entry| entry.id)
     }
 
     pub fn lines(&self, span: Span) -> Lines {

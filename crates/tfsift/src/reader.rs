@@ -153,6 +153,7 @@ impl Reader {
             loggers: loggers.all,
             entry_count: log_entries,
             index,
+            owners: Default::default(),
             door: secrets.into_door(),
         }
     }

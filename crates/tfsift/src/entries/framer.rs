@@ -87,7 +87,11 @@ impl Record {
 
     #[inline(always)]
     fn append(&mut self, text: &[u8]) {
-        let closed = if self.origin == Origin::Plugin { fields::before_timestamp(text) } else { None };
+        let closed = if self.origin == Origin::Plugin || self.lines > 1 {
+            fields::before_timestamp(text)
+        } else {
+            None
+        };
         self.is_complete |= closed.is_some();
         if self.is_wanted {
             let text = closed.unwrap_or(text);
@@ -318,6 +322,10 @@ impl Frames {
         if !takes_fields && text.starts_with(b"  http.re") && text.ends_with(b".body=") {
             // Terragrunt filtered out the header, or the file begins inside the entry.
             let header = Header::new(None, None, Origin::Plugin, b"".into(), text.into());
+            self.open(entry, &header, indent, sink);
+            return true;
+        }
+        if let Some(header) = Header::torn(text).filter(|_| !takes_fields || record.lines == 1) {
             self.open(entry, &header, indent, sink);
             return true;
         }

@@ -30,6 +30,13 @@ impl<'a> Header<'a> {
         Some(Self::named(Some(stamp), level, rest))
     }
 
+    /// A header that lost its start: the file begins inside it, or Terraform 0.12 tore it.
+    pub fn torn(line: &'a [u8]) -> Option<Self> {
+        let (time, rest) = line.take_while(|byte| byte.is_ascii_digit() || b"/:.-+TZ ".contains(&byte));
+        let (level, rest) = Level::from_tag(rest).filter(|_| (3..30).contains(&time.trim_ascii().len()))?;
+        Some(Self::named(None, Some(level), rest))
+    }
+
     /// From the point where a logger's name may stand.
     #[inline(always)]
     pub fn named(stamp: Option<Stamp>, level: Option<Level>, rest: &'a [u8]) -> Self {

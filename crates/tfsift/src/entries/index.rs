@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Arrival, Level, Millis};
+use super::{Arrival, Level, Millis, Noise};
 
 /// An entry's number. It runs on from one source into the next.
 pub type EntryId = u32;
@@ -58,6 +58,7 @@ pub struct Entry {
     pub kind: EntryKind,
     pub level: Option<Level>,
     pub time: Option<Millis>,
+    pub noise: Option<Noise>,
     /// An index into `Log::loggers`.
     pub logger: usize,
     /// An index into `Log::runs`. Text outside every run has none.
@@ -76,11 +77,13 @@ struct Row {
     run: u16,
     logger: u16,
     level: Option<Level>,
-    /// The kind, and in the top bit whether the entry begins inside its line.
+    /// The kind, the noise, and whether the entry begins inside its line.
     flags: u8,
 }
 
 const _: () = assert!(size_of::<Row>() == 16);
+const KIND: u8 = 0x07;
+const NOISE_SHIFT: u8 = 3;
 const MID_LINE: u8 = 0x80;
 
 struct Page {
@@ -109,7 +112,12 @@ impl Index {
         let fitted =
             self.pages.last_mut().filter(|page| page.source == source).and_then(|page| page.fit(entry));
         let (offset, line, time) = fitted.unwrap_or_else(|| self.turn_page(entry));
-        let flags = entry.kind as u8 | if entry.is_mid_line { MID_LINE } else { 0 };
+        let noise = (entry.kind == EntryKind::Log)
+            .then(|| Noise::of(entry.origin, entry.level, entry.text))
+            .flatten();
+        let flags = entry.kind as u8
+            | noise.map_or(0, |noise| noise as u8) << NOISE_SHIFT
+            | if entry.is_mid_line { MID_LINE } else { 0 };
         let page = self.pages.last_mut().expect("a page was just found or added");
         page.rows.push(Row { offset, time, line, run, logger, level: entry.level, flags });
         self.count += 1;
@@ -170,7 +178,9 @@ impl Index {
             bytes: page.offset + u64::from(row.offset)..end,
             line: page.line + u64::from(row.line),
             end_line,
-            kind: KINDS[usize::from(row.flags & !MID_LINE)],
+            kind: KINDS[usize::from(row.flags & KIND)],
+            noise: [None, Some(Noise::Graph), Some(Noise::Schema), None]
+                [usize::from(row.flags >> NOISE_SHIFT & 3)],
             level: row.level,
             time: page.time.filter(|_| row.time != NO_TIME).map(|base| base + Millis::from(row.time)),
             logger: row.logger.into(),

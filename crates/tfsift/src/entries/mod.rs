@@ -13,6 +13,7 @@ pub(crate) mod index;
 pub(crate) mod json;
 mod level;
 mod message;
+mod noise;
 mod relay;
 mod unwrap;
 mod view;
@@ -22,6 +23,7 @@ pub use index::{Entry, EntryId, EntryKind, Span};
 pub use level::Level;
 pub(crate) use message::Message;
 pub use message::Origin;
+pub use noise::Noise;
 pub(crate) use relay::is_last_words;
 pub use view::EntryText;
 

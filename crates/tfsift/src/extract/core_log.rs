@@ -51,7 +51,9 @@ const CLUES: [(&str, ClueKind); 5] = [
 
 fn read_run(message: &Message, context: &mut Context) -> Option<()> {
     let (line, facts) = (message.text.first_line(), &mut *context.facts);
-    let is_own_plugin = facts.has_banner && (runs::banner(line).is_some() || line.starts_with(b"CLI ") && line.contains_str("\"internal-plugin\""));
+    let is_own_plugin = facts.has_banner
+        && (runs::banner(line).is_some()
+            || line.starts_with(b"CLI ") && line.contains_str("\"internal-plugin\""));
     if is_own_plugin {
         return Some(());
     }
@@ -89,7 +91,7 @@ fn command<'a>(arguments: impl Iterator<Item = &'a [u8]>) -> Option<Text> {
 }
 
 fn read_resource(message: &Message, context: &mut Context) -> Option<()> {
-    let line = message.text;
+    let line = message.text.first_line();
     let returned = |address| Some((address, Happening::Returned));
     let node_address;
     let (address, what) = if let Some(rest) = line.after("vertex \"") {

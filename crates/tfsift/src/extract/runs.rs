@@ -87,7 +87,14 @@ impl Runs {
         };
         match entry.console {
             // Until 0.13 a built-in provisioner was Terraform again, and wrote a banner to the same file.
-            None if facts.plugins.self_launched.zip(entry.time).is_some_and(|(then, now)| then.abs_diff(now) < 3000) => false,
+            None if facts
+                .plugins
+                .self_launched
+                .zip(entry.time)
+                .is_some_and(|(then, now)| then.abs_diff(now) < 3000) =>
+            {
+                false
+            }
             None if is_banner(entry) => {
                 // Prose, and the line that 0.15 to 1.0 write before the banner, join the run that follows.
                 let has_begun =

@@ -25,7 +25,8 @@ fn slack(time: Millis) -> Millis {
 pub(super) fn covers(step: &Step, exchange: &Exchange) -> bool {
     let Some(sent) = exchange.started else { return true };
     let end = step.end.and_then(|end| end.time);
-    step.start.time.is_none_or(|start| start <= sent + RELAY_LAG) && end.is_none_or(|end| sent <= end + slack(end))
+    step.start.time.is_none_or(|start| start <= sent + RELAY_LAG)
+        && end.is_none_or(|end| sent <= end + slack(end))
 }
 
 pub(super) fn fit(run: &Run, thread: &Thread, step: &Step) -> Option<Fit> {
@@ -37,22 +38,30 @@ pub(super) fn fit(run: &Run, thread: &Thread, step: &Step) -> Option<Fit> {
         Some(_) => is_reading,
         None => !is_reading || !key.is_write(),
     };
-    let is_contrary = key.is_delete() && step.action == Some(Action::Create) || step.action == Some(Action::Delete) && key.method.as_deref() == Some("PUT") && key.rpc.is_none();
+    let is_contrary = key.is_delete() && step.action == Some(Action::Create)
+        || step.action == Some(Action::Delete) && key.method.as_deref() == Some("PUT") && key.rpc.is_none();
     if !is_possible || !covers(step, key) {
         return None;
     }
     // A long thread's ends say all that its middle does.
     let (head, tail) = thread.exchanges.split_at(thread.exchanges.len().min(8));
-    let exchanges = || head.iter().chain(&tail[tail.len().saturating_sub(24)..]).map(|&number| &run.exchanges[number]);
+    let exchanges =
+        || head.iter().chain(&tail[tail.len().saturating_sub(24)..]).map(|&number| &run.exchanges[number]);
     if key.rpc.is_some() && !exchanges().all(|exchange| covers(step, exchange)) {
         return None;
     }
     // Each halves when its gap reaches the given time.
     let closeness = |gap: Option<Millis>, half: f32| gap.map_or(0.0, |gap| half / (half + gap.abs() as f32));
-    let start_gap = step.start.time.and_then(|start| exchanges().filter_map(|it| Some(it.started? - start)).find(|&gap| gap >= -RELAY_LAG));
+    let start_gap = step.start.time.and_then(|start| {
+        exchanges().filter_map(|it| Some(it.started? - start)).find(|&gap| gap >= -RELAY_LAG)
+    });
     let end = step.end.and_then(|end| end.time).filter(|&end| slack(end) == RELAY_LAG);
-    let end_gap = end.and_then(|end| exchanges().rfind(|it| it.started <= Some(end))?.ended().map(|ended| end - ended));
-    let has_id = step.id.as_deref().is_some_and(|id| exchanges().take(3).chain([key]).any(|exchange| names(exchange, id)));
+    let end_gap =
+        end.and_then(|end| exchanges().rfind(|it| it.started <= Some(end))?.ended().map(|ended| end - ended));
+    let has_id = step
+        .id
+        .as_deref()
+        .is_some_and(|id| exchanges().take(3).chain([key]).any(|exchange| names(exchange, id)));
     let by_end = match end_gap {
         // An answer that came well after the step had ended was not the step's.
         Some(gap) if gap < -RELAY_LAG => -2.0,
@@ -68,9 +77,14 @@ pub(super) fn names(exchange: &Exchange, id: &str) -> bool {
     let path = exchange.path();
     let ends_path = |id: &str| {
         let start = path.len().checked_sub(id.len()).and_then(|start| path.split_at_checked(start));
-        start.is_some_and(|(before, end)| end.eq_ignore_ascii_case(id) && (before.ends_with('/') || id.starts_with('/')))
+        start.is_some_and(|(before, end)| {
+            end.eq_ignore_ascii_case(id) && (before.ends_with('/') || id.starts_with('/'))
+        })
     };
-    let in_body = [&exchange.subject, &exchange.created].into_iter().flatten().any(|name| short_name(name) == short_name(id));
+    let in_body = [&exchange.subject, &exchange.created]
+        .into_iter()
+        .flatten()
+        .any(|name| short_name(name) == short_name(id));
     id.len() > 1 && (in_body || ends_path(id))
 }
 
@@ -78,7 +92,15 @@ pub(super) fn names(exchange: &Exchange, id: &str) -> bool {
 /// These are the provider's and the cloud's names for a kind of thing, not anything a user chose.
 pub(super) fn type_likeness(resource_type: &str, words: &ApiWords) -> f32 {
     let parts = || resource_type.split('_').skip(1).map(|word| word.trim_end_matches(['y', 's']));
-    let weight = |word: &str| if words.kind.contains(word) { 1.0 } else if words.around.contains(word) { 0.6 } else { 0.0 };
+    let weight = |word: &str| {
+        if words.kind.contains(word) {
+            1.0
+        } else if words.around.contains(word) {
+            0.6
+        } else {
+            0.0
+        }
+    };
     let last = parts().last().map_or(0.0, weight);
     (parts().map(weight).sum::<f32>() + last) / (parts().count() + 1) as f32
 }
@@ -100,6 +122,9 @@ impl ApiWords {
         let mut segments = object.rsplit('/');
         let (last, kind) = (segments.next().unwrap_or(""), segments.next().unwrap_or(""));
         let verb = last.split_once(':').map_or("", |(_, verb)| verb);
-        Self { kind: format!("{kind} {verb}"), around: segments.chain([service]).collect::<Vec<_>>().join(" ") }
+        Self {
+            kind: format!("{kind} {verb}"),
+            around: segments.chain([service]).collect::<Vec<_>>().join(" "),
+        }
     }
 }

@@ -26,12 +26,14 @@ type StepId = (usize, usize);
 
 pub(super) fn attribute(run: &mut Run) {
     for exchange in &mut run.exchanges {
-        exchange.attribution = threads::other_purpose(exchange).map_or(Attribution::Unknown, Attribution::Other);
+        exchange.attribution =
+            threads::other_purpose(exchange).map_or(Attribution::Unknown, Attribution::Other);
     }
     if run.resources.is_empty() {
         return;
     }
-    let unowned = (0..run.exchanges.len()).filter(|&number| run.exchanges[number].attribution == Attribution::Unknown);
+    let unowned =
+        (0..run.exchanges.len()).filter(|&number| run.exchanges[number].attribution == Attribution::Unknown);
     let threads = threads::find(run, unowned);
     let mut matching = Matching::new(run, &threads);
     matching.by_errors();
@@ -50,7 +52,9 @@ pub(super) fn attribute(run: &mut Run) {
             // Once an object is made, others may read it.
             let is_own = step.is_none_or(|(resource, step)| {
                 let steps = &run.resources[resource].steps;
-                exchange.rpc.is_some() || fit::covers(&steps[step], exchange) || steps.iter().any(|step| fit::covers(step, exchange))
+                exchange.rpc.is_some()
+                    || fit::covers(&steps[step], exchange)
+                    || steps.iter().any(|step| fit::covers(step, exchange))
             });
             if is_own {
                 exchange.attribution = attribution.clone();
@@ -82,7 +86,10 @@ impl<'a> Matching<'a> {
         let mut by_id: HashMap<String, Vec<StepId>> = HashMap::default();
         for (number, resource) in run.resources.iter().enumerate() {
             for (place, step) in resource.steps.iter().enumerate() {
-                for list in [types[number], provider_of(types[number])].into_iter().filter(|_| step.start.time.is_some()) {
+                for list in [types[number], provider_of(types[number])]
+                    .into_iter()
+                    .filter(|_| step.start.time.is_some())
+                {
                     lists.entry(list).or_default().push((number, place));
                 }
                 if let Some(id) = &step.id {
@@ -94,27 +101,51 @@ impl<'a> Matching<'a> {
         let options = threads.iter().map(|thread| {
             let key = &run.exchanges[thread.key];
             let known_type = key.rpc.as_ref().and_then(|rpc| rpc.resource_type.as_deref());
-            let list = known_type.or(key.provider.as_deref().map(provider_of)).and_then(|name| lists.get(name)).map_or(&[][..], |list| list);
+            let list = known_type
+                .or(key.provider.as_deref().map(provider_of))
+                .and_then(|name| lists.get(name))
+                .map_or(&[][..], |list| list);
             let begun = list.partition_point(|&id| step(id).start.time <= key.started.map(|sent| sent + 25));
-            let recent = list[..begun].iter().rev().take(4 * LOOK_BACK).filter(|&&id| fit::covers(step(id), key)).take(LOOK_BACK);
+            let recent = list[..begun]
+                .iter()
+                .rev()
+                .take(4 * LOOK_BACK)
+                .filter(|&&id| fit::covers(step(id), key))
+                .take(LOOK_BACK);
             let words = (known_type.is_none() || !by_id.is_empty()).then(|| threads::object_name(key));
-            let named = words.iter().map(String::as_str).chain(key.created.as_deref()).filter_map(|name| by_id.get(&last_word(name)));
-            let mut ids: Vec<StepId> = recent.chain(named.flat_map(|ids| ids.iter().take(LOOK_BACK))).copied().collect();
+            let named = words
+                .iter()
+                .map(String::as_str)
+                .chain(key.created.as_deref())
+                .filter_map(|name| by_id.get(&last_word(name)));
+            let mut ids: Vec<StepId> =
+                recent.chain(named.flat_map(|ids| ids.iter().take(LOOK_BACK))).copied().collect();
             ids.sort_unstable();
             ids.dedup();
             let words = words.filter(|_| known_type.is_none()).map(|object| ApiWords::of(key, &object));
-            let fits = ids.into_iter().filter(|id| known_type.is_none_or(|known| known == types[id.0])).filter_map(|id| {
-                let mut fit = fit::fit(run, thread, step(id)).filter(|fit| fit.has_id || step(id).start.time.is_some())?;
-                fit.score += words.as_ref().map_or(0.0, |words| 6.0 * fit::type_likeness(types[id.0], words));
-                Some((id, fit))
-            });
+            let fits = ids
+                .into_iter()
+                .filter(|id| known_type.is_none_or(|known| known == types[id.0]))
+                .filter_map(|id| {
+                    let mut fit = fit::fit(run, thread, step(id))
+                        .filter(|fit| fit.has_id || step(id).start.time.is_some())?;
+                    fit.score +=
+                        words.as_ref().map_or(0.0, |words| 6.0 * fit::type_likeness(types[id.0], words));
+                    Some((id, fit))
+                });
             let mut fits: Vec<_> = fits.collect();
             fits.sort_by(|one, other| other.1.score.total_cmp(&one.1.score));
             fits.truncate(MOST_CANDIDATES + 1);
             fits.shrink_to_fit();
             fits
         });
-        Self { run, threads, options: options.collect(), verdicts: vec![Default::default(); threads.len()], taken: HashSet::default() }
+        Self {
+            run,
+            threads,
+            options: options.collect(),
+            verdicts: vec![Default::default(); threads.len()],
+            taken: HashSet::default(),
+        }
     }
 
     fn open(&self) -> impl Iterator<Item = usize> + use<> {
@@ -130,16 +161,28 @@ impl<'a> Matching<'a> {
     /// An error names its resource, and repeats what its call was told.
     fn by_errors(&mut self) {
         let run = self.run;
-        let failed = run.errors.iter().filter_map(|error| Some((*error.exchanges.first()?, (error.resource?, error))));
+        let failed =
+            run.errors.iter().filter_map(|error| Some((*error.exchanges.first()?, (error.resource?, error))));
         let failed: HashMap<_, _> = failed.collect();
         for thread in self.open().filter(|_| !failed.is_empty()) {
-            let Some((exchange, &(resource, error))) = self.threads[thread].exchanges.iter().find_map(|it| Some((it, failed.get(it)?))) else { continue };
+            let Some((exchange, &(resource, error))) =
+                self.threads[thread].exchanges.iter().find_map(|it| Some((it, failed.get(it)?)))
+            else {
+                continue;
+            };
             let exchange = &run.exchanges[*exchange];
-            let is_sure = exchange.rpc.is_some() && super::evidence::quoted_ids(&error.summary).any(|id| Some(id) == exchange.request_id);
-            let basis = if is_sure { Basis::exact("by the request id in its error") } else { Basis::inferred("by the answer that its error repeats") };
+            let is_sure = exchange.rpc.is_some()
+                && super::evidence::quoted_ids(&error.summary).any(|id| Some(id) == exchange.request_id);
+            let basis = if is_sure {
+                Basis::exact("by the request id in its error")
+            } else {
+                Basis::inferred("by the answer that its error repeats")
+            };
             match self.options[thread].iter().find(|((option, _), _)| *option == resource) {
                 Some(&(step, _)) => self.settle(thread, step, basis),
-                None if is_sure || run.resources[resource].steps.is_empty() => self.verdicts[thread].0 = Attribution::Resource(resource, basis),
+                None if is_sure || run.resources[resource].steps.is_empty() => {
+                    self.verdicts[thread].0 = Attribution::Resource(resource, basis)
+                }
                 None => {}
             }
         }
@@ -152,7 +195,9 @@ impl<'a> Matching<'a> {
     /// Settles each thread and step that clearly prefer each other. Returns whether there were any.
     fn by_clear_leads(&mut self) -> bool {
         // Of the threads that want a step, a write has the better claim than a read.
-        let claim = |thread: usize, fit: &Fit| fit.score + 2.0 * f32::from(self.run.exchanges[self.threads[thread].key].is_write());
+        let claim = |thread: usize, fit: &Fit| {
+            fit.score + 2.0 * f32::from(self.run.exchanges[self.threads[thread].key].is_write())
+        };
         let mut best_claims: HashMap<StepId, [f32; 2]> = HashMap::default();
         for thread in self.open() {
             for (step, fit) in self.free(thread) {
@@ -168,8 +213,10 @@ impl<'a> Matching<'a> {
             let is_thread_sure = next.is_none_or(|(_, next)| fit.score - next.score >= MARGIN);
             let is_step_sure = claim(thread, &fit) == first && first - second >= MARGIN;
             // A step that is left over is not thereby the maker of a call that looks like someone else's.
-            let is_plausible = self.run.exchanges[self.threads[thread].key].rpc.is_some() || self.options[thread][0].1.score - fit.score < 2.5;
-            (is_thread_sure && is_step_sure && is_plausible || self.is_certain(thread)).then_some((thread, step, fit))
+            let is_plausible = self.run.exchanges[self.threads[thread].key].rpc.is_some()
+                || self.options[thread][0].1.score - fit.score < 2.5;
+            (is_thread_sure && is_step_sure && is_plausible || self.is_certain(thread))
+                .then_some((thread, step, fit))
         });
         let leads: Vec<_> = leads.collect();
         for &(thread, step, fit) in &leads {
@@ -203,14 +250,26 @@ impl<'a> Matching<'a> {
         for thread in self.open() {
             let key = &self.run.exchanges[self.threads[thread].key];
             // One call from core is one thread, but a resource can work on several URLs.
-            let options: Vec<_> = if key.rpc.is_some() { self.free(thread).collect() } else { self.options[thread].iter().collect() };
-            let handicap = |(step, fit): &(StepId, Fit)| fit.score - 1.5 * f32::from(self.taken.contains(step));
+            let options: Vec<_> = if key.rpc.is_some() {
+                self.free(thread).collect()
+            } else {
+                self.options[thread].iter().collect()
+            };
+            let handicap =
+                |(step, fit): &(StepId, Fit)| fit.score - 1.5 * f32::from(self.taken.contains(step));
             let best = options.iter().map(|option| handicap(option)).fold(f32::MIN, f32::max);
-            let close: Vec<StepId> = options.into_iter().filter(|option| best - handicap(option) < MARGIN).map(|(step, _)| *step).collect();
+            let close: Vec<StepId> = options
+                .into_iter()
+                .filter(|option| best - handicap(option) < MARGIN)
+                .map(|(step, _)| *step)
+                .collect();
             let mut resources: Vec<usize> = close.iter().map(|(resource, _)| *resource).collect();
             resources.sort_unstable();
             resources.dedup();
-            self.verdicts[thread] = (shortlist(resources, "as the likeliest of the resources then at work"), close.first().copied().filter(|_| close.len() == 1));
+            self.verdicts[thread] = (
+                shortlist(resources, "as the likeliest of the resources then at work"),
+                close.first().copied().filter(|_| close.len() == 1),
+            );
         }
     }
 
@@ -218,14 +277,29 @@ impl<'a> Matching<'a> {
     /// apply, or its type may have few instances.
     fn by_object_and_type(&mut self) {
         let run = self.run;
-        let owned = self.threads.iter().zip(&self.verdicts).filter(|(thread, _)| run.exchanges[thread.key].is_write());
-        let owners: HashMap<u64, &Attribution> = owned.filter_map(|(thread, (owner, _))| Some((thread.object?, owner))).collect();
-        let type_of = |thread: usize| run.exchanges[self.threads[thread].key].rpc.as_ref().and_then(|rpc| rpc.resource_type.as_deref());
+        let owned = self
+            .threads
+            .iter()
+            .zip(&self.verdicts)
+            .filter(|(thread, _)| run.exchanges[thread.key].is_write());
+        let owners: HashMap<u64, &Attribution> =
+            owned.filter_map(|(thread, (owner, _))| Some((thread.object?, owner))).collect();
+        let type_of = |thread: usize| {
+            run.exchanges[self.threads[thread].key].rpc.as_ref().and_then(|rpc| rpc.resource_type.as_deref())
+        };
         let known = self.open().filter_map(|thread| {
             let owner = *owners.get(&self.threads[thread].object?)?;
-            let fits = |resource: usize| type_of(thread).is_none_or(|kind| kind == run.resources[resource].resource_type());
+            let fits = |resource: usize| {
+                type_of(thread).is_none_or(|kind| kind == run.resources[resource].resource_type())
+            };
             match owner {
-                Attribution::Resource(resource, _) if fits(*resource) => Some((thread, Attribution::Resource(*resource, Basis::inferred("as the resource that changed the same object")))),
+                Attribution::Resource(resource, _) if fits(*resource) => Some((
+                    thread,
+                    Attribution::Resource(
+                        *resource,
+                        Basis::inferred("as the resource that changed the same object"),
+                    ),
+                )),
                 Attribution::Candidates(candidates) if fits(candidates[0]) => Some((thread, owner.clone())),
                 _ => None,
             }
@@ -236,15 +310,27 @@ impl<'a> Matching<'a> {
         if self.open().all(|thread| type_of(thread).is_none()) {
             return;
         }
-        let blocks: HashSet<_> = run.resources.iter().filter(|it| it.address.contains('[')).map(|it| without_keys(&it.address)).collect();
+        let blocks: HashSet<_> = run
+            .resources
+            .iter()
+            .filter(|it| it.address.contains('['))
+            .map(|it| without_keys(&it.address))
+            .collect();
         let mut by_type: HashMap<(&str, bool), Vec<usize>> = HashMap::default();
-        for (number, resource) in run.resources.iter().enumerate().filter(|(_, it)| !blocks.contains(&*it.address)) {
-            let is_data = resource.address[resource.module().len()..].trim_start_matches('.').starts_with("data.");
+        for (number, resource) in
+            run.resources.iter().enumerate().filter(|(_, it)| !blocks.contains(&*it.address))
+        {
+            let is_data =
+                resource.address[resource.module().len()..].trim_start_matches('.').starts_with("data.");
             by_type.entry((resource.resource_type(), is_data)).or_default().push(number);
         }
-        let by_type: HashMap<_, _> = by_type.into_iter().map(|(kind, all)| (kind, shortlist(all, "as the only resource of its type in the log"))).collect();
+        let by_type: HashMap<_, _> = by_type
+            .into_iter()
+            .map(|(kind, all)| (kind, shortlist(all, "as the only resource of its type in the log")))
+            .collect();
         for thread in self.open() {
-            let rpc = run.exchanges[self.threads[thread].key].rpc.as_ref().and_then(|rpc| rpc.name.as_deref());
+            let rpc =
+                run.exchanges[self.threads[thread].key].rpc.as_ref().and_then(|rpc| rpc.name.as_deref());
             let owner = type_of(thread).and_then(|kind| by_type.get(&(kind, rpc == Some("ReadDataSource"))));
             self.verdicts[thread].0 = owner.cloned().unwrap_or_default();
         }

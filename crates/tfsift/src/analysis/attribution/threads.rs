@@ -17,15 +17,27 @@ pub(super) struct Thread {
 pub(super) fn other_purpose(exchange: &Exchange) -> Option<&'static str> {
     let rpc = exchange.rpc.as_ref().and_then(|rpc| rpc.name.as_deref());
     let path = exchange.path();
-    let in_subscription = path.strip_prefix("/subscriptions/").and_then(|rest| rest.split_once('/')).map(|(_, rest)| rest);
-    let after_namespace = in_subscription.and_then(|rest| rest.strip_prefix("providers")).map(|rest| rest.splitn(3, '/').nth(2));
+    let in_subscription =
+        path.strip_prefix("/subscriptions/").and_then(|rest| rest.split_once('/')).map(|(_, rest)| rest);
+    let after_namespace = in_subscription
+        .and_then(|rest| rest.strip_prefix("providers"))
+        .map(|rest| rest.splitn(3, '/').nth(2));
     match exchange.provider.as_deref() {
         Some(name) if name.starts_with("backend-") => Some("State backend"),
         None if exchange.rpc.is_none() && exchange.dialect == "retryablehttp" => Some("Terraform itself"),
-        None if exchange.rpc.is_none() && exchange.request.is_some() && exchange.dialect != "aws-structured" => Some("State backend"),
+        None if exchange.rpc.is_none()
+            && exchange.request.is_some()
+            && exchange.dialect != "aws-structured" =>
+        {
+            Some("State backend")
+        }
         _ if rpc.is_some_and(|rpc| rpc.starts_with("Configure")) => Some("Provider set-up"),
         _ if matches!(after_namespace, Some(None | Some("register"))) => Some("Resource Provider check"),
-        _ if exchange.rpc.is_none() && (path.contains("/oauth2/") || exchange.action() == Some("GetCallerIdentity")) => Some("Sign-in"),
+        _ if exchange.rpc.is_none()
+            && (path.contains("/oauth2/") || exchange.action() == Some("GetCallerIdentity")) =>
+        {
+            Some("Sign-in")
+        }
         _ => None,
     }
 }
@@ -34,16 +46,24 @@ pub(super) fn other_purpose(exchange: &Exchange) -> Option<&'static str> {
 pub(super) fn object_name(exchange: &Exchange) -> String {
     let path = exchange.path();
     let in_query = || {
-        let pairs = exchange.url.as_deref()?.split_once('?')?.1.split('&').filter_map(|pair| pair.split_once('='));
+        let pairs =
+            exchange.url.as_deref()?.split_once('?')?.1.split('&').filter_map(|pair| pair.split_once('='));
         pairs.into_iter().find(|(key, _)| key.ends_with("Id")).map(|(_, id)| id)
     };
     let mut name = match exchange.subject.as_deref() {
         Some(subject) if exchange.operation.is_some() && path.len() <= 1 => short_name(subject).to_owned(),
-        None if exchange.operation.is_some() && path.len() <= 1 => exchange.created.as_deref().unwrap_or("").to_owned(),
+        None if exchange.operation.is_some() && path.len() <= 1 => {
+            exchange.created.as_deref().unwrap_or("").to_owned()
+        }
         subject if exchange.method.as_deref() == Some("POST") && exchange.is_write() => {
             // A POST to a collection makes the object that is then read below it.
-            match in_query().or(subject).or(exchange.created.as_deref().filter(|_| exchange.poll_url.is_none())) {
-                Some(name) if !path.ends_with(name) => format!("{path}/{}", name.rsplit('/').next().unwrap_or(name)),
+            match in_query()
+                .or(subject)
+                .or(exchange.created.as_deref().filter(|_| exchange.poll_url.is_none()))
+            {
+                Some(name) if !path.ends_with(name) => {
+                    format!("{path}/{}", name.rsplit('/').next().unwrap_or(name))
+                }
                 _ => path.to_owned(),
             }
         }
@@ -55,7 +75,11 @@ pub(super) fn object_name(exchange: &Exchange) -> String {
 
 /// An object's name, where an ARN or a URL stands for it.
 pub(super) fn short_name(id: &str) -> &str {
-    if id.starts_with("arn:") || id.starts_with("http") { id.rsplit([':', '/']).next().unwrap_or(id) } else { id }
+    if id.starts_with("arn:") || id.starts_with("http") {
+        id.rsplit([':', '/']).next().unwrap_or(id)
+    } else {
+        id
+    }
 }
 
 pub(super) fn find(run: &Run, unowned: impl Iterator<Item = usize>) -> Vec<Thread> {
@@ -68,32 +92,54 @@ pub(super) fn find(run: &Run, unowned: impl Iterator<Item = usize>) -> Vec<Threa
         let (thread, object) = match &exchange.rpc {
             Some(rpc) => (*by_rpc.entry(&rpc.id).or_insert(threads.len()), None),
             None => {
-                let phase = run.phases.partition_point(|phase| phase.start.entry < exchange.first_side().span.first);
+                let phase =
+                    run.phases.partition_point(|phase| phase.start.entry < exchange.first_side().span.first);
                 let key = |name: &str| fingerprint((phase, name));
                 let name = object_name(exchange);
                 let is_written = |thread: &usize| run.exchanges[threads[*thread].key].is_write();
                 // A create after a delete is the second half of a replacement.
-                let is_sequel = |thread: &usize| run.exchanges[threads[*thread].key].is_delete() && exchange.is_write() && !exchange.is_delete();
-                let own = by_name.get(&key(&name)).copied().filter(|thread| !is_sequel(thread) && !name.is_empty());
+                let is_sequel = |thread: &usize| {
+                    run.exchanges[threads[*thread].key].is_delete()
+                        && exchange.is_write()
+                        && !exchange.is_delete()
+                };
+                let own =
+                    by_name.get(&key(&name)).copied().filter(|thread| !is_sequel(thread) && !name.is_empty());
                 // Reads and actions below an object are its own. A PUT or a DELETE there is a child's.
-                let is_child = matches!(exchange.method.as_deref(), Some("PUT" | "DELETE")) || exchange.is_not_found() || exchange.subject.is_some();
-                let parents = name.rmatch_indices(['/', ':']).take(if is_child { 0 } else { 3 }).map(|(end, _)| &name[..end]);
-                let parents = parents.filter(|parent| parent.contains("/providers/") == name.contains("/providers/"));
-                let parent = || parents.into_iter().find_map(|parent| by_name.get(&key(parent)).copied().filter(is_written));
+                let is_child = matches!(exchange.method.as_deref(), Some("PUT" | "DELETE"))
+                    || exchange.is_not_found()
+                    || exchange.subject.is_some();
+                let parents = name
+                    .rmatch_indices(['/', ':'])
+                    .take(if is_child { 0 } else { 3 })
+                    .map(|(end, _)| &name[..end]);
+                let parents =
+                    parents.filter(|parent| parent.contains("/providers/") == name.contains("/providers/"));
+                let parent = || {
+                    parents
+                        .into_iter()
+                        .find_map(|parent| by_name.get(&key(parent)).copied().filter(is_written))
+                };
                 // A child is read before it is deleted, so that read cannot wait for the DELETE to tell.
-                let thread = own.or_else(|| parent().filter(|&parent| !run.exchanges[threads[parent].key].is_delete())).unwrap_or(threads.len());
+                let thread = own
+                    .or_else(|| parent().filter(|&parent| !run.exchanges[threads[parent].key].is_delete()))
+                    .unwrap_or(threads.len());
                 if thread == threads.len() {
                     by_name.insert(key(&name), thread);
                 }
                 let poll_path = exchange.poll_url.as_deref().map(|url| split_url(url).1);
-                for alias in poll_path.into_iter().chain(exchange.created.as_deref().filter(|_| exchange.operation.is_some())) {
+                for alias in poll_path
+                    .into_iter()
+                    .chain(exchange.created.as_deref().filter(|_| exchange.operation.is_some()))
+                {
                     by_name.insert(key(&alias.to_ascii_lowercase()), thread);
                 }
                 (thread, (!name.is_empty()).then(|| fingerprint(&name)))
             }
         };
         if thread == threads.len() {
-            let object = object.or_else(|| Some(fingerprint(Some(object_name(exchange)).filter(|name| name.len() > 1)?)));
+            let object = object
+                .or_else(|| Some(fingerprint(Some(object_name(exchange)).filter(|name| name.len() > 1)?)));
             threads.push(Thread { exchanges: Vec::new(), key: number, object });
         }
         let thread = &mut threads[thread];

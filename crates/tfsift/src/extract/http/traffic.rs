@@ -67,7 +67,8 @@ pub(super) fn note(dialect: &'static str, seen: &Sighting, message: &Message, co
         Link::Id(id) => fingerprint(id),
         Link::Rpc => fingerprint((&seen.rpc.id, &seen.operation)),
         Link::Url => fingerprint((message.logger, url.as_deref().map(place))),
-        Link::Order => fingerprint((message.logger, dialect, &seen.operation)),
+        Link::Order if seen.operation.is_empty() => fingerprint((message.logger, dialect)),
+        Link::Order => fingerprint(&seen.operation),
     };
     let mut known = |bytes: &[u8]| (!bytes.is_empty()).then(|| strings.get(bytes));
     let mut exchange = Exchange {
@@ -228,7 +229,11 @@ impl Traffic {
 
     /// The response whose body this is: the one that announced its length, or else the oldest.
     fn awaited(&mut self, body: &Part, logger: u16) -> Option<Answer> {
-        let own = self.awaiting_body.iter().enumerate().filter(|(_, response)| response.logger == logger);
+        let own = self
+            .awaiting_body
+            .iter()
+            .enumerate()
+            .filter(|(_, response)| [logger, 0].contains(&response.logger));
         let (place, _) = own.min_by_key(|(_, response)| {
             response.length.map_or(3, |length| length.abs_diff(body.body.len()).min(4))
         })?;

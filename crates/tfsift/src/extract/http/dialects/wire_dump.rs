@@ -1,5 +1,7 @@
 //! A wire dump from any provider, whatever words stand before it: Telmate, Datadog, OCI and more.
 
+use bstr::ByteSlice;
+
 use super::Dialect;
 use crate::entries::{Level, Message, Origin};
 use crate::extract::http::{Link, Part, RpcFields, Sighting, wire};
@@ -18,7 +20,7 @@ fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
     let (first_line, _) = message.text.cut("\n")?;
     // An error may quote the response that caused it, which is no second exchange.
     let is_report = message.origin == Origin::Core && message.level >= Some(Level::Warn)
-        || first_line.starts_with(b"Response contains ");
+        || first_line.contains_str("rror");
     if is_report || memchr::memmem::find(message.text.head(8192), b"HTTP/").is_none() {
         return None;
     }

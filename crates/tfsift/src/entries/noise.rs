@@ -1,0 +1,44 @@
+//! Bookkeeping that fills a TRACE log and seldom matters, so that a view can fold it.
+
+use super::{Level, Origin};
+use crate::text::Scan;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Noise {
+    Graph = 1,
+    Schema = 2,
+}
+
+impl Noise {
+    #[inline(always)]
+    pub(super) fn of(origin: Origin, level: Option<Level>, text: &[u8]) -> Option<Self> {
+        let starts = |words: &[&str]| words.iter().any(|words| text.starts_with(words.as_bytes()));
+        if level > Some(Level::Info) {
+            return None;
+        }
+        if origin != Origin::Core {
+            let is_table = starts(&[
+                "Found ",
+                "Registering Resources for ",
+                "Registering Data Sources for ",
+                "Checking provider schema",
+            ]);
+            return (origin == Origin::Plugin && is_table).then_some(Self::Schema);
+        }
+        let speaker = &text[..memchr::memchr2(b':', b' ', text.head(48))?];
+        match speaker {
+            _ if speaker.ends_with(b"Transformer") => Some(Self::Graph),
+            b"dag/walk" | b"vertex" | b"Graph" | b"states.SyncState" => Some(Self::Graph),
+            b"Executing" | b"Completed" | b"(graphTransformerMulti)"
+                if text.head(60).cut(" graph transform").is_some() =>
+            {
+                Some(Self::Graph)
+            }
+            b"terraform.contextPlugins" | b"tofu.contextPlugins" | b"LoadSchemas" => Some(Self::Schema),
+            b"GRPCProvider" | b"GRPCProvider.v6" if text.head(60).cut("chema").is_some() => {
+                Some(Self::Schema)
+            }
+            _ => None,
+        }
+    }
+}
