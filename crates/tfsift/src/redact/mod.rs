@@ -24,6 +24,9 @@ impl Secrets {
     /// A request or a response, with all that is known of its exchange so far.
     pub fn collect_http(&mut self, _part: &Part, _exchange: &Exchange) {}
 
+    /// Two pieces of one line, which core or a container runtime cut apart.
+    pub fn collect_seam(&mut self, _before: &[u8], _after: &[u8]) {}
+
     pub fn into_door(self) -> Door {
         Door::default()
     }
