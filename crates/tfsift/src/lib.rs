@@ -17,6 +17,7 @@ mod lines;
 mod log;
 pub mod model;
 mod owners;
+pub mod query;
 mod reader;
 pub mod redact;
 mod refusal;

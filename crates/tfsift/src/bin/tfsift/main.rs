@@ -2,6 +2,7 @@
 
 mod open;
 mod report;
+mod search;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -24,6 +25,8 @@ struct Arguments {
 enum Command {
     /// Say what failed and why, and where the time went
     Report(report::Arguments),
+    /// Print the entries or HTTP calls that match a query
+    Search(search::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -43,8 +46,9 @@ enum Failure {
 const CANNOT_RUN: u8 = 2;
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let result = match Arguments::parse_from(search::spaced_arguments()).command {
         Command::Report(arguments) => report::run(&arguments),
+        Command::Search(arguments) => search::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "tfsift", &mut script);
