@@ -11,6 +11,7 @@
 mod analysis;
 mod entries;
 mod extract;
+mod findings;
 mod input;
 pub mod limits;
 mod lines;
@@ -29,6 +30,7 @@ pub mod words;
 
 pub use entries::{Entry, EntryId, EntryKind, EntryText, Level, Millis, Noise, Origin, Span};
 pub use extract::Logger;
+pub use findings::UNEXPLAINED;
 pub use input::{ByteSource, Input, Member};
 pub use log::{Lines, Log, Source};
 pub use owners::Owner;

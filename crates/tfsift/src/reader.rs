@@ -9,7 +9,7 @@ use crate::input::{self, ByteSource, Input, KeptText};
 use crate::lines::Splitter;
 use crate::log::{Log, Source};
 use crate::text::Scan;
-use crate::{Refusal, analysis, limits};
+use crate::{Refusal, analysis, findings, limits};
 
 /// Reads one or more sources, such as a log and its console output, into one analysis.
 ///
@@ -146,7 +146,8 @@ impl Reader {
     /// Analyses all that has been read. At least one source must have been.
     pub fn finish(self) -> Log {
         let Pass { mut index, loggers, runs, secrets, log_entries, .. } = self.pass;
-        let runs = analysis::analyse(runs.facts, &self.sources, &loggers.all, &mut index);
+        let mut runs = analysis::analyse(runs.facts, &self.sources, &loggers.all, &mut index);
+        findings::diagnose(&mut runs);
         Log {
             sources: self.sources,
             runs,

@@ -10,6 +10,8 @@ mod outcome;
 mod providers;
 mod resources;
 
+pub(crate) use calls::object;
+
 use crate::entries::index::Index;
 use crate::extract::Logger;
 use crate::extract::facts::Facts;

@@ -72,6 +72,7 @@ impl Builder {
                     resource.forced_by.push((attribute, at.entry));
                 }
             }
+            Happening::Changes(change) => resource.changes.push(change),
             Happening::Drifted { is_deleted, attributes } => {
                 let drift = resource.drift.get_or_insert(Drift {
                     is_deleted,

@@ -13,8 +13,8 @@ use crate::text::{Scan, Text, pattern};
 #[derive(Default)]
 pub(crate) struct ConsoleState {
     open: Option<Paragraphs>,
-    /// The resource whose attributes the plan is listing, and whether it lists drift.
-    pub describing: Option<(Text, bool)>,
+    /// The resource whose attributes the plan is listing.
+    pub(super) listing: Option<(Text, console_output::Listing)>,
     /// The next stack is a copy of the one that a plugin logged.
     is_plugin_stack: bool,
 }

@@ -6,8 +6,8 @@ use super::facts::Happening;
 use super::{Context, console_diagnostic, core_log, runs};
 use crate::entries::console::{Console, Notice};
 use crate::entries::{Arrival, EntryId, EntryKind, Millis};
-use crate::model::{Action, ClueKind, Mark};
-use crate::text::{Scan, pattern};
+use crate::model::{Action, Change, ClueKind, Mark};
+use crate::text::{Scan, fingerprint, pattern};
 
 pub(super) fn read(entry: &Arrival, id: EntryId, context: &mut Context) {
     let at = Mark { entry: id, time: entry.time.or(context.facts.run.ended) };
@@ -94,35 +94,55 @@ fn planned(address: &[u8], verdict: &[u8], at: Mark, context: &mut Context) {
         }
         None => return,
     };
-    let is_drift = matches!(what, Happening::Drifted { is_deleted: false, .. });
-    let is_replacement = matches!(what, Happening::Planned(Action::Replace));
-    context.facts.console.describing =
-        (is_drift || is_replacement).then(|| (context.strings.get(address), is_drift));
+    let listing = match what {
+        Happening::Drifted { is_deleted: false, .. } => Some(Listing::Drift),
+        Happening::Planned(Action::Replace) => Some(Listing::Replacement),
+        Happening::Planned(Action::Update) => Some(Listing::Update),
+        _ => None,
+    };
+    context.facts.console.listing = listing.map(|listing| (context.strings.get(address), listing));
     note(address, what, at, context);
     // A pasted plan may have lost its line breaks.
     plan_line(verdict, at, context);
 }
 
-/// The attribute lines under a replacement or a drift.
-fn plan_line(line: &[u8], at: Mark, context: &mut Context) {
-    let Some((address, is_drift)) = context.facts.console.describing.clone() else { return };
-    let changes =
-        if is_drift { Some(line) } else { line.cut("# forces replacement").map(|(before, _)| before) };
-    let Some(changes) = changes.map(|changes| changes.to_str_lossy()) else { return };
+/// What the attribute lines that follow a plan's heading describe.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Listing {
+    Drift,
+    Replacement,
+    Update,
+}
+
+fn plan_line(line: &[u8], at: Mark, context: &mut Context) -> Option<()> {
+    let (address, listing) = context.facts.console.listing.clone()?;
+    let changes = if listing == Listing::Replacement { line.cut("# forces replacement")?.0 } else { line };
+    let changes = changes.to_str_lossy();
     let changed =
-        pattern!(r#"(?:^|\s)[-+~!]\s+"?([A-Za-z_][\w.-]*)"?\s*[={]"#).captures_iter(&changes).last();
-    let Some(attribute) = changed.map(|found| context.strings.get(found[1].as_bytes())) else { return };
-    let what = if is_drift {
-        Happening::Drifted { is_deleted: false, attributes: vec![attribute] }
-    } else {
-        Happening::ForcedBy(attribute)
+        pattern!(r#"(?:^|\s)[-+~!]\s+"?([A-Za-z_][\w.-]*)"?\s*[={]"#).captures_iter(&changes).last()?;
+    let attribute = context.strings.get(changed[1].as_bytes());
+    let what = match listing {
+        Listing::Drift => Happening::Drifted { is_deleted: false, attributes: vec![attribute] },
+        Listing::Replacement => Happening::ForcedBy(attribute),
+        // Two hidden or unknown values can differ and still print alike.
+        Listing::Update
+            if !changes.contains(" -> ")
+                || changes.contains("(known after")
+                || changes.contains("(sensitive") =>
+        {
+            return None;
+        }
+        Listing::Update => {
+            Happening::Changes(Change { attribute, entry: at.entry, print: fingerprint(changes.trim()) })
+        }
     };
     context.facts.event(address, at, true, what);
+    Some(())
 }
 
 fn notice(notice: Notice, line: &[u8], at: Mark, context: &mut Context) {
     let facts = &mut *context.facts;
-    facts.console.describing = None;
+    facts.console.listing = None;
     if let Some((tool, _)) = runs::tool(line) {
         facts.run.tool.get_or_insert(tool);
     }

@@ -51,6 +51,7 @@ pub(crate) enum Happening {
     Mentioned,
     Planned(Action),
     ForcedBy(Text),
+    Changes(Change),
     Drifted {
         is_deleted: bool,
         attributes: Vec<Text>,

@@ -14,6 +14,8 @@ pub struct Resource {
     pub result_inferred: bool,
     /// The attributes that forced a replacement.
     pub forced_by: Vec<(Text, EntryId)>,
+    /// The attributes that a planned update changes.
+    pub changes: Vec<Change>,
     pub drift: Option<Drift>,
     /// It was not tried, because something that it needs failed.
     pub skipped: Option<EntryId>,
@@ -122,6 +124,14 @@ pub enum ResourceResult {
     Unfinished,
     #[default]
     Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub attribute: Text,
+    pub entry: EntryId,
+    /// A fingerprint of the plan's whole line, values included.
+    pub(crate) print: u64,
 }
 
 /// A difference between the state and the real object.

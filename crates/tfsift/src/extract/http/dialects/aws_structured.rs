@@ -51,6 +51,10 @@ fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
             }
         }
     }
+    // A scrap with a body and nothing else to its name is no exchange.
+    if part.status.is_none() && part.target.is_empty() && part.headers.is_empty() && seen.rpc.id.is_empty() {
+        return None;
+    }
     if !service.is_empty() {
         seen.operation = [&*service, b"/", &*seen.operation].concat().into();
     }

@@ -1,0 +1,45 @@
+//! There are no credentials, or the API does not accept them.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule { kind: "auth-missing", rank: Rank::Cause, reads: Reads::Error(explain) };
+
+fn explain(case: &Case) -> Option<Finding> {
+    let are_absent = case.says(&[
+        "valid credential sources found",
+        "could not find default credentials",
+        "NoCredentialProviders",
+        "Please run 'az login'",
+        "No credentials loaded",
+    ]);
+    let are_wrong = case.says(&[
+        "could not acquire access token",
+        "InvalidClientTokenId",
+        "SignatureDoesNotMatch",
+        "UnrecognizedClientException",
+        "AuthFailure",
+        "AADSTS",
+        "invalid_client",
+    ]);
+    (are_absent || are_wrong || case.status() == Some(401) || case.error.summary == "Unauthorized")
+        .then_some(())?;
+    let described = case.capture(pattern!(r#"(AADSTS\d+: .{1,200}?\.)[ "\\]"#)).map(quote);
+    let mut finding = case.finding(
+ if are_absent { "No credentials were found" } else { "The credentials were not accepted" },
+ described.map_or_else(|| case.failed_with_words(), |words| format!("{} failed: {words}", case.subject())),
+ "Sign in, or check the key, secret and tenant that this run is given. The backend and each provider sign in separately.",
+);
+    let sign_in = case.run.exchanges.iter().rposition(|it| it.attribution == Attribution::Other("Sign-in"));
+    if let Some(sign_in) = sign_in.filter(|_| case.exchange.is_none()) {
+        finding = finding.call(case.run, sign_in, "token request").in_log_order();
+    }
+    Some(finding)
+}
+
+#[cfg(test)]
+crate::findings::script::examples! {
+    fires: "error provider: No valid credential sources found",
+    saying: "No credentials",
+    spares: "GET /secret 401
+            GET /secret 200",
+}

@@ -1,0 +1,41 @@
+//! Something still uses the object that is being deleted.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule =
+    Rule { kind: "dependency-in-use", rank: Rank::Cause, reads: Reads::Error(explain) };
+
+fn explain(case: &Case) -> Option<Finding> {
+    let signs = [
+        "DependencyViolation",
+        "InUse",
+        "CannotBeDeleted",
+        "cannot be deleted because",
+        "DeleteConflict",
+        "BucketNotEmpty",
+        "is already being used by",
+        "has a dependent object",
+    ];
+    // A name or an address that is in use is a clash on create, and another matter.
+    (case.says(&signs)
+        && case.exchange.is_none_or(|it| {
+            it.is_delete() || it.fault.is_some() && it.status < Some(400) || case.says(&signs[..1])
+        }))
+    .then_some(())?;
+    Some(case.finding(
+ "The object cannot be deleted while something still uses it",
+ case.failed_with_words(),
+ "Remove what uses it, which may be outside this state. If it is being replaced, consider `create_before_destroy`.",
+))
+}
+
+#[cfg(test)]
+crate::findings::script::examples! {
+    fires: "apply aws_x.a Delete
+            aws DeleteSubnet 400 DependencyViolation has dependencies
+            error aws_x.a: api error DependencyViolation: has dependencies",
+    saying: "has dependencies",
+    spares: "apply aws_x.a
+            aws CreateThing 400 AddressInUse taken by another
+            error aws_x.a: api error AddressInUse: taken by another",
+}

@@ -1,0 +1,98 @@
+//! A host that cannot be reached. Often nothing says so: its requests just get no answer.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule =
+    Rule { kind: "network-unreachable", rank: Rank::Hidden, reads: Reads::Run(search) };
+
+const NEXT: &str =
+    "Check DNS, the firewall, proxies and private endpoints, from the machine that runs Terraform.";
+/// Fewer requests may only have been in flight when the run ended.
+const FEWEST_SILENT: usize = 3;
+
+fn search(inquiry: &Inquiry) -> Vec<Finding> {
+    let signs = [
+        "no such host",
+        "i/o timeout",
+        "connection refused",
+        "StatusCode=0",
+        "HTTP response was nil",
+        "network is unreachable",
+        "no route to host",
+        "actively refused it",
+    ];
+    let said = inquiry.open.iter().filter(|case| {
+        case.says(&signs) && !case.says(&["context deadline exceeded", "provisioner error"])
+            || case.says(&signs[..3]) && case.says(&["dial tcp"])
+    });
+    let said: Vec<_> =
+        said.map(|case| case.finding(title(host_in(case)), case.failed_with_words(), NEXT)).collect();
+    if said.is_empty() && inquiry.run.outcome != Outcome::Succeeded { silent_hosts(inquiry) } else { said }
+}
+
+fn title(host: Option<&str>) -> String {
+    format!("{} could not be reached", host.map_or("The API".into(), code))
+}
+
+fn silent_hosts(inquiry: &Inquiry) -> Vec<Finding> {
+    let run = inquiry.run;
+    let mut hosts: BTreeMap<&str, (Vec<usize>, usize)> = BTreeMap::new();
+    for (number, exchange) in run.exchanges.iter().enumerate() {
+        let Some(host) = exchange.host() else { continue };
+        let (silent, answered) = hosts.entry(host).or_default();
+        match exchange.health {
+            _ if exchange.status.is_some() => *answered += 1,
+            Health::Unanswered | Health::Failed => silent.push(number),
+            _ => {}
+        }
+    }
+    let others = hosts.values().filter(|(_, answered)| *answered > 0).count();
+    let was_repeated = |silent: &[usize]| {
+        silent.iter().any(|&number| run.calls[run.exchanges[number].call].exchanges.len() >= FEWEST_SILENT)
+    };
+    let explain = |(host, (silent, _)): (&&str, &(Vec<usize>, usize))| {
+        let (first, last) = (silent[0], silent[silent.len() - 1]);
+        let over = run.exchanges[first]
+            .started
+            .zip(run.exchanges[last].started)
+            .map_or(String::new(), |(from, to)| format!(" over {}", duration(to - from)));
+        let others = if others > 0 {
+            format!(", while {} answered", count(others, "other host"))
+        } else {
+            String::new()
+        };
+        let finding = Finding::new(
+            format!("{} never answered", code(host)),
+            format!(
+                "{} went to it{over} and none got a response{others}. The provider retried without a word.",
+                count(silent.len(), "request")
+            ),
+            NEXT,
+        );
+        let timed_out = inquiry.open.iter().filter(|case| is_timeout(case));
+        finding
+            .call(run, first, "no response")
+            .call(run, last, "still none")
+            .with_victims(inquiry.victims.iter().chain(timed_out))
+            .inferred()
+    };
+    hosts
+        .iter()
+        .filter(|(_, (silent, answered))| *answered == 0 && was_repeated(silent))
+        .map(explain)
+        .collect()
+}
+
+#[cfg(test)]
+crate::findings::script::examples! {
+    fires: "GET /a 200
+            GET db.test/b -
+            GET db.test/b -
+            GET db.test/b -
+            cut",
+    saying: "`db.test` never answered",
+    spares: "GET /a -
+            GET /b -
+            GET /c -
+            cut",
+}
