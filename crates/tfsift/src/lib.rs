@@ -30,7 +30,7 @@ pub mod words;
 
 pub use entries::{Entry, EntryId, EntryKind, EntryText, Level, Millis, Noise, Origin, Span};
 pub use extract::Logger;
-pub use findings::UNEXPLAINED;
+pub use findings::{UNEXPLAINED, finding_kinds};
 pub use input::{ByteSource, Input, Member};
 pub use log::{Lines, Log, Source};
 pub use owners::Owner;

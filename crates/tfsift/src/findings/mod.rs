@@ -14,6 +14,10 @@ use case::Case;
 /// The kind of a finding that only restates an error, because no rule knows it.
 pub const UNEXPLAINED: &str = "unexplained";
 
+pub fn finding_kinds() -> impl Iterator<Item = &'static str> {
+    rules::ALL.into_iter().map(|rule| rule.kind)
+}
+
 /// Which of several causes a reader should hear of first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {

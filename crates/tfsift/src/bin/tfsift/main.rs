@@ -2,6 +2,7 @@
 
 mod open;
 mod report;
+mod report_text;
 mod search;
 
 use std::io::{self, Write};

@@ -3,8 +3,11 @@
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
+use tfsift::model::{Outcome, Run};
+
 use crate::Failure;
 use crate::open::{Source, choose_run};
+use crate::report_text::Printer;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -16,18 +19,45 @@ pub struct Arguments {
     /// The run to report on, from 1 [default: the last that failed]
     #[arg(long, value_name = "N")]
     run: Option<usize>,
+    /// Exit with 1 if any run (or the one named by --run) is like this. Takes a list
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = clap::builder::PossibleValuesParser::new(conditions()), hide_possible_values = true, long_help = FAIL_ON)]
+    fail_on: Vec<String>,
+}
+
+const FAIL_ON: &str = "Exit with 1 if any run (or the one named by --run) is like this. Takes a list of: \
+    `failed`, `cut-off` or `unknown` for that outcome, `finding` for any finding, \
+    or a kind of finding such as `forces-replacement`";
+
+fn conditions() -> impl Iterator<Item = &'static str> {
+    ["failed", "cut-off", "unknown", "finding"].into_iter().chain(tfsift::finding_kinds())
+}
+
+fn meets(run: &Run, condition: &str) -> bool {
+    match condition {
+        "failed" => run.outcome == Outcome::Failed,
+        "cut-off" => run.outcome == Outcome::CutOff,
+        "unknown" => run.outcome == Outcome::Unknown,
+        "finding" => !run.findings.is_empty(),
+        kind => run.findings.iter().any(|finding| finding.kind == kind),
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let log = arguments.source.open()?;
     let run = choose_run(&log, arguments.run)?;
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    if arguments.json {
-        serde_json::to_writer(&mut out, &tfsift::report::json(&log)).map_err(io::Error::from)?;
-        writeln!(out)?;
-    } else {
-        writeln!(out, "{:?}", log.runs[run].outcome)?;
-    }
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    let print = || {
+        if arguments.json {
+            let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+            serde_json::to_writer(&mut out, &tfsift::report::json(&log))?;
+            writeln!(out)?;
+            out.flush()
+        } else {
+            anstream::stdout().write_all(Printer::report(&log, run).as_bytes())
+        }
+    };
+    // A reader that has seen enough must not turn a failed run into a pass.
+    print().or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+    let judged = if arguments.run.is_some() { &log.runs[run..=run] } else { &log.runs };
+    let is_met = judged.iter().any(|run| arguments.fail_on.iter().any(|condition| meets(run, condition)));
+    Ok(ExitCode::from(u8::from(is_met)))
 }
