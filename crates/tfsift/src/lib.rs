@@ -9,6 +9,8 @@
 //! a file system, and all text from a log must pass `Log::door` before anyone sees it.
 
 mod analysis;
+pub mod body;
+pub mod compare;
 mod entries;
 mod extract;
 mod findings;
@@ -26,6 +28,7 @@ pub mod report;
 pub mod summary;
 mod text;
 pub mod timing;
+pub mod traffic;
 pub mod words;
 
 pub use entries::{Entry, EntryId, EntryKind, EntryText, Level, Millis, Noise, Origin, Span};

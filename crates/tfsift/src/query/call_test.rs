@@ -76,15 +76,11 @@ impl CallTest {
             Self::Operation(pattern) => {
                 has(pattern, exchange.operation.as_deref()) || has(pattern, exchange.action())
             }
-            Self::Resource(pattern) => has(pattern, address(exchange, run)),
+            Self::Resource(pattern) => has(pattern, run.address_of(exchange)),
             Self::RpcName(pattern) => has(pattern, rpc.and_then(|rpc| rpc.name.as_deref())),
             Self::RpcId(pattern) => has(pattern, rpc.map(|rpc| &*rpc.id)),
         }
     }
-}
-
-fn address<'a>(exchange: &Exchange, run: &'a Run) -> Option<&'a str> {
-    Some(&run.resources[exchange.attribution.resource()?].address)
 }
 
 /// What a row of the table says, which the log's own lines may say in pieces or not at all.
@@ -92,7 +88,7 @@ pub(super) fn describe(exchange: &Exchange, run: &Run, words: &mut String) {
     let Exchange { method, url, operation, subject, .. } = exchange;
     let texts = [method, url, operation, subject].map(Option::as_deref);
     words.clear();
-    for text in texts.into_iter().chain([exchange.code(), address(exchange, run)]).flatten() {
+    for text in texts.into_iter().chain([exchange.code(), run.address_of(exchange)]).flatten() {
         words.extend([text, " "]);
     }
 }

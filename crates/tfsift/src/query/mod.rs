@@ -25,6 +25,7 @@ pub use syntax::{phrase, term};
 pub use term::KEYS;
 pub use time::time_in;
 
+use crate::model::{Exchange, Run};
 use term::Term;
 
 /// Terms that must all hold. Parsing cannot fail: what is not understood is searched as text.
@@ -87,12 +88,20 @@ impl Query {
         self.terms.iter().all(holds)
     }
 
+    /// Whether an exchange passes the terms that the model alone can answer.
+    pub(crate) fn admits(&self, exchange: &Exchange, run: &Run) -> bool {
+        let holds =
+            |it: &Term| it.by_call.as_ref().is_none_or(|test| test.holds(exchange, run) != it.is_negated);
+        self.terms.iter().all(holds)
+    }
+
     fn needles(&self) -> impl Iterator<Item = &needle::Needle> {
         self.terms.iter().filter(|term| !term.is_negated).filter_map(|term| term.needle.as_ref())
     }
 }
 
-fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+/// The same bytes as ranges that are in order, apart and not empty.
+pub(crate) fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.retain(|range| !range.is_empty());
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {

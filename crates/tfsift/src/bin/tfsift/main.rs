@@ -1,5 +1,6 @@
 //! The command line: a thin layer over the library.
 
+mod compare;
 mod open;
 mod report;
 mod report_text;
@@ -28,6 +29,8 @@ enum Command {
     Report(report::Arguments),
     /// Print the entries or HTTP calls that match a query
     Search(search::Arguments),
+    /// Say what changed between two runs, from two logs or from one
+    Compare(compare::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -49,6 +52,7 @@ const CANNOT_RUN: u8 = 2;
 fn main() -> ExitCode {
     let result = match Arguments::parse_from(search::spaced_arguments()).command {
         Command::Report(arguments) => report::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
         Command::Search(arguments) => search::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

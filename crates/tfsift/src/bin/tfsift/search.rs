@@ -171,9 +171,8 @@ impl Printer<'_> {
                 let exchange = &run.exchanges[hit as usize];
                 let status = exchange.status.map_or("---".into(), |status| status.to_string());
                 let took = exchange.duration_ms.map(|millis| tfsift::words::duration(millis.into()));
-                let resource = exchange.attribution.resource().map(|it| &run.resources[it].address);
                 let parts = [&exchange.method, &exchange.url, &exchange.operation].map(Option::as_deref);
-                let parts = parts.into_iter().chain([exchange.code(), resource.map(|it| &**it)]).flatten();
+                let parts = parts.into_iter().chain([exchange.code(), run.address_of(exchange)]).flatten();
                 let row = format!(
                     "{status} {:>8}  {}",
                     took.unwrap_or_default(),
