@@ -39,7 +39,8 @@ pub(super) fn read_provider(message: &Message, context: &mut Context) -> Option<
         (text("tf_req_id"), text("tf_resource_type").or_else(|| text("tf_data_source_type")));
     let detail = fields.get("diagnostic_detail").map(string).filter(|detail| !detail.is_empty());
     let summary = fields.get("diagnostic_summary")?;
-    let diagnostic = Diagnostic { detail, rpc_id, resource_type, ..diagnostic(message, context, summary) };
+    let is_from_validation = fields.get("tf_rpc").is_some_and(|rpc| rpc.starts_with(b"Validate"));
+ let diagnostic = Diagnostic { is_from_validation, detail, rpc_id, resource_type, ..diagnostic(message, context, summary) };
     context.facts.reports.push(Report { teller: Teller::Provider, is_error, diagnostic });
     Some(())
 }

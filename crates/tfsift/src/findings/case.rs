@@ -79,7 +79,8 @@ impl<'a> Case<'a> {
         let message = fault
             .and_then(|fault| fault.message.as_deref())
             .filter(|message| !message.ends_with("more bytes)"));
-        match (message.or_else(after_code), &self.error.detail) {
+        let described = || self.capture(pattern!(r#"(AADSTS\d+: .{1,300}?\.)[ "\\]"#));
+ match (message.or_else(described).or_else(after_code), &self.error.detail) {
             (Some(message), _) => quote(message.split("status code: ").next().unwrap_or(message)),
             (None, Some(detail)) if self.error.summary.len() < 120 => {
                 quote(&format!("{}: {detail}", self.error.summary))
@@ -134,7 +135,8 @@ impl<'a> Case<'a> {
     }
 
     pub fn unexplained(&self) -> Finding {
-        let title = shorten(&collapse(&self.error.summary), 300).replace('`', "'");
+        let own_words = self.error.address.as_deref().and_then(|address| self.error.summary.strip_prefix(address)?.strip_prefix(": "));
+ let title = shorten(&collapse(own_words.unwrap_or(&self.error.summary)), 300).replace('`', "'");
         let position = self
             .error
             .position

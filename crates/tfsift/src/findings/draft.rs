@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use crate::EntryId;
-use crate::model::{Evidence, Exchange, Finding, Health, Impact, Remedy, Run, Side};
+use crate::model::{CallKind, DiagnosticKind, Evidence, Exchange, Finding, Health, Impact, Remedy, Run, Side};
 use crate::text::{collapse, shorten};
 use crate::words::{count, duration};
 
@@ -110,13 +110,11 @@ impl Finding {
             .unwrap_or(if run.exchanges[number].status.is_some() { "answered" } else { "no response" })
             .to_owned();
         if call.exchanges[0] != number {
-            self = self.call(
-                run,
-                call.exchanges[0],
-                answer(call.exchanges[0]).map_or("first try".into(), |answer| format!("first try: {answer}")),
-            );
+            let noun = if call.kind == CallKind::Polls { "poll" } else { "attempt" };
+            let first = answer(call.exchanges[0]).map_or(String::new(), |answer| format!(": {answer}"));
+            self = self.call(run, call.exchanges[0], format!("first {noun}{first}"));
             let took = call.duration_ms().map(|took| format!(" in {}", duration(took))).unwrap_or_default();
-            label = format!("last of {}{took}", count(call.exchanges.len(), "attempt"));
+            label = format!("last of {}{took}", count(call.exchanges.len(), noun));
         }
         self.call(run, number, label)
     }
@@ -126,8 +124,13 @@ impl Finding {
         self.errors.push(case.number);
         self.address = self.address.take().or(case.resource().map(|resource| resource.address.clone()));
         let summary = collapse(&case.error.summary);
-        let label = shorten(summary.split([':', '(']).next().unwrap_or(&summary).trim_end(), 60);
-        self.fault_line(case.error.entry(), if label.len() < 8 { "Error reported".into() } else { label })
+        let opening = [": ", " (", " \""].iter().fold(&*summary, |text, end| text.split(end).next().unwrap_or(text));
+        let label = match case.error.kind {
+            DiagnosticKind::PluginPanic | DiagnosticKind::CorePanic => "Stack trace",
+            _ if (12..=60).contains(&opening.len()) && (opening.len() == summary.len() || !summary[opening.len()..].starts_with(" \"")) => opening,
+            _ => "Error reported",
+        };
+        self.fault_line(case.error.entry(), label)
     }
 
     /// Claims errors that only followed from it.

@@ -27,6 +27,8 @@ pub struct Diagnostic {
     /// The exchanges behind it.
     pub exchanges: Vec<usize>,
     pub(crate) rpc_id: Option<Text>,
+    /// The provider gave it while checking the configuration.
+    pub(crate) is_from_validation: bool,
 }
 
 impl Diagnostic {

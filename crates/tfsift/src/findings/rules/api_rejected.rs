@@ -15,7 +15,9 @@ fn explain(case: &Case) -> Option<Finding> {
     let finding = case.finding(
         format!("{} rejected {request} with {answer}", case.cloud()),
         case.failed_with_words(),
-        if case.exchange.is_some() {
+        if case.exchange.is_some_and(|exchange| !exchange.is_write()) {
+"It was a read, so check the id that it asked for. If that came from the provider, report it there."
+} else if case.exchange.is_some() {
             "Correct the argument that the message names. The request shows what was sent."
         } else {
             "Correct the argument that the message names."

@@ -23,10 +23,9 @@ fn explain(case: &Case) -> Option<Finding> {
     ]);
     (are_absent || are_wrong || case.status() == Some(401) || case.error.summary == "Unauthorized")
         .then_some(())?;
-    let described = case.capture(pattern!(r#"(AADSTS\d+: .{1,200}?\.)[ "\\]"#)).map(quote);
     let mut finding = case.finding(
  if are_absent { "No credentials were found" } else { "The credentials were not accepted" },
- described.map_or_else(|| case.failed_with_words(), |words| format!("{} failed: {words}", case.subject())),
+ case.failed_with_words(),
  "Sign in, or check the key, secret and tenant that this run is given. The backend and each provider sign in separately.",
 );
     let sign_in = case.run.exchanges.iter().rposition(|it| it.attribution == Attribution::Other("Sign-in"));

@@ -16,7 +16,7 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
         first.error.frame.as_ref().map_or(String::new(), |frame| format!(" in {}", code(&frame.function)));
     let finding = first.finding(
         format!("{tool} itself crashed"),
-        format!("It panicked{place}: {}", quote(&first.error.summary)),
+        format!("It panicked{place}: {}", quote(first.error.summary.trim_start_matches("panic: "))),
         format!("Upgrade {tool}. If it still crashes, report it with the stack."),
     );
     vec![

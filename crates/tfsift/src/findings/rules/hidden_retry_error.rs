@@ -32,7 +32,7 @@ fn explain(inquiry: &Inquiry, call: &Call) -> Option<Finding> {
         (run.exchanges[**other].status, run.exchanges[**other].code()) == (refused.status, refused.code())
     };
     let attempts = call.exchanges.iter().filter(is_alike).count();
-    let was_overcome = refused.health == Health::Retried;
+    let was_overcome = refused.health == Health::Retried || run.outcome == Outcome::Succeeded;
     let took = call.duration_ms().filter(|&took| {
         attempts >= FEWEST_ATTEMPTS
             && took >= if was_overcome { SHORTEST_DELAY_MS } else { SHORTEST_STUCK_MS }

@@ -24,9 +24,9 @@ fn explain(case: &Case) -> Option<Finding> {
         .map_or(String::new(), |scope| format!(" on {}", code(scope)));
     Some(match action {
         Some(action) => case.finding(
-            format!("The caller is not allowed {}", code(action)),
+            format!("The caller lacks the permission {}", code(action)),
             format!(
-                "{} failed because {} lacks that permission{scope}.",
+                "{} failed because {} may not do that{scope}.",
                 case.subject(),
                 caller.map_or("the caller".into(), code)
             ),

@@ -26,7 +26,7 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
         } else {
             Finding::new(
                 format!("{provider} crashed"),
-                format!("It panicked{place}: {}", quote(&error.summary)),
+                format!("It panicked{place}: {}", quote(error.summary.trim_start_matches("panic: "))),
                 "This is a bug in the provider. Try another version, and report it with the stack.",
             )
         };
