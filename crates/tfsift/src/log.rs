@@ -139,7 +139,8 @@ impl Log {
         const CHUNK: u64 = 1 << 20;
         let first = self.entry(span.first);
         let end = self.entry(span.last).bytes.end;
-        let (mut splitter, mut framer) = (Splitter::default(), Framer::default());
+        let (mut splitter, mut framer) =
+            (Splitter::default(), Framer::trusting(self.sources[first.source].wrappers));
         let mut sink = FirstMessage { entries: 0, first: None, read, result: None };
         for start in (first.bytes.start..end).step_by(CHUNK as usize) {
             splitter.push(&self.read(first.source, start..end.min(start + CHUNK))?, |line| {

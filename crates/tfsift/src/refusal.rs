@@ -17,6 +17,8 @@ pub enum Refusal {
     StateFile,
     #[error("This is a plan or state as `terraform show -json` prints it, not a log. {CAPTURE}")]
     ShowJson,
+    #[error("This JSON log has been reformatted. tfsift needs one record a line, as `jq -c` writes them.")]
+    ReformattedJson,
     #[error("This is binary data, not text. tfsift reads text, .gz, .zst and .zip. {CAPTURE}")]
     Binary,
     #[error("This looks like UTF-16 text with no byte order mark. Save it as UTF-8 and open it again.")]

@@ -98,7 +98,7 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             "A log never says that a run succeeded. This one finished its work and shut down cleanly, with no error.".into(),
         ),
         Outcome::Succeeded => ("Nothing went wrong", "Terraform reported success, and the log holds no error.".into()),
-        Outcome::Failed => ("The run failed, and this log does not say why", format!("The error went to the console. Open the console output together with this log.")),
+        Outcome::Failed => ("The run failed, and this log does not say why", "The error went to the console. Open the console output together with this log.".into()),
         _ if run.lowest_level().is_none() => ("No error in this output", format!("It does not show how the run ended. {capture}")),
         _ if !run.has_core_entries => ("No provider reported an error", format!("Only providers logged here, so Terraform's own errors and the outcome are unknown. {capture}")),
         _ if run.version.is_none() => ("No error in this part of the log", format!("It is an excerpt, and does not show how the run ended. {capture}")),

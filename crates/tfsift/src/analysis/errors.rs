@@ -179,7 +179,7 @@ impl Row {
         own.provider = own.provider.take().or(told.provider);
         own.rpc_id = own.rpc_id.take().or(told.rpc_id);
         own.is_from_validation |= told.is_from_validation;
- own.time = own.time.or(told.time);
+        own.time = own.time.or(told.time);
         own.spans.extend(told.spans);
         if is_new_teller {
             self.tellers.push(teller);

@@ -11,8 +11,12 @@ pub(super) fn complete(facts: &mut Facts, loggers: &[Logger]) {
     let run = &mut facts.run;
     run.providers = std::mem::take(&mut facts.plugins.providers);
     // In a JSON log a provider also goes by the address that it gives itself, which can be any name.
-    if run.version.is_some() && run.providers.iter().any(|provider| provider.starts.iter().any(|start| !start.is_start_unseen)) {
-        run.providers.retain(|provider| !provider.starts.is_empty() || provider.install.is_some() || provider.version.is_some());
+    if run.version.is_some()
+        && run.providers.iter().any(|provider| provider.starts.iter().any(|start| !start.is_start_unseen))
+    {
+        run.providers.retain(|provider| {
+            !provider.starts.is_empty() || provider.install.is_some() || provider.version.is_some()
+        });
     }
     if run.providers.iter().any(|provider| provider.version.is_none()) {
         // A logger's name has the version too. It counts where the whole file knows only one.

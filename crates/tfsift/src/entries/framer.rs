@@ -50,6 +50,8 @@ pub(crate) trait Sink {
     fn entry(&mut self, entry: &Arrival) -> Admission;
     /// Called for each wanted message once it is whole, which can be after later entries.
     fn message(&mut self, message: &Message);
+    /// A line was cut in two here, so a value may lie across two entries.
+    fn seam(&mut self, _before: &[u8], _after: &[u8]) {}
     /// The entry turned out to be a later line of a message at this level.
     fn continues(&mut self, _entry: EntryId, _level: Option<Level>) {}
 }
@@ -142,6 +144,11 @@ struct Place {
 }
 
 impl Framer {
+    /// For reading part of a file again, whose wrappers are already known.
+    pub fn trusting(wrappers: Wrappers) -> Self {
+        Self { unwrapper: Unwrapper::trusting(wrappers), ..Self::default() }
+    }
+
     #[inline]
     pub fn line(&mut self, line: &Line, sink: &mut impl Sink) {
         let mut place = Place { offset: line.offset, line: line.number, is_mid_line: false };
@@ -149,19 +156,19 @@ impl Framer {
         if !self.follows_entry && self.is_flattened(line) {
             for end in flattened::inner_starts(line.bytes) {
                 let piece = &line.bytes[start..end];
-                self.piece(piece.before(" ").unwrap_or(piece), line.has_escape, place, sink);
+                self.piece(piece.before(" ").unwrap_or(piece), line.is_dirty, place, sink);
                 (start, place) =
                     (end, Place { offset: line.offset + end as u64, is_mid_line: true, ..place });
             }
         }
-        self.follows_entry = self.piece(&line.bytes[start..], line.has_escape, place, sink) && start == 0;
+        self.follows_entry = self.piece(&line.bytes[start..], line.is_dirty, place, sink) && start == 0;
     }
 
     /// Whether a header stands inside the line, other than behind a wrapper or in quoted output.
     #[cold]
     fn is_flattened(&mut self, line: &Line) -> bool {
         flattened::inner_starts(line.bytes).next().is_some()
-            && self.unwrapper.unwrap(line.bytes, line.has_escape, |inner| {
+            && self.unwrapper.unwrap(line.bytes, line.is_dirty, |inner| {
                 let text = inner.text.trim_ascii_start();
                 let is_json = inner.header.as_ref().is_some_and(|header| header.json.is_some());
                 let is_quoted = text.starts_with(b"|")
@@ -175,9 +182,9 @@ impl Framer {
 
     /// Returns whether the piece is part of a log entry.
     #[inline(always)]
-    fn piece(&mut self, bytes: &[u8], has_escape: bool, place: Place, sink: &mut impl Sink) -> bool {
+    fn piece(&mut self, bytes: &[u8], is_dirty: bool, place: Place, sink: &mut impl Sink) -> bool {
         let frames = &mut self.frames;
-        self.unwrapper.unwrap(bytes, has_escape, |line| frames.take(&line, place, sink))
+        self.unwrapper.unwrap(bytes, is_dirty, |line| frames.take(&line, place, sink))
     }
 
     pub fn finish(&mut self, sink: &mut impl Sink) {
@@ -224,6 +231,7 @@ impl Frames {
         };
         if is_joined && stream.record.is_open && stream.record.json.is_empty() {
             stream.record.said_length += line.text.len();
+            sink.seam(&stream.record.text, line.text);
             self.extend(entry, line.text, sink);
             return true;
         }

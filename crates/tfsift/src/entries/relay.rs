@@ -50,7 +50,9 @@ impl Relay {
         if message.goes_on_with(line) {
             let is_same_line = message.was_cut && !line.text.is_empty() && !line.text.starts_with(b"-----");
             let text = &mut message.record.text;
-            if !is_same_line {
+            if is_same_line {
+                sink.seam(text, &line.text);
+            } else {
                 text.push(b'\n');
             }
             text.extend_from_slice(line.text.head(ENTRY_BYTES.saturating_sub(text.len())));

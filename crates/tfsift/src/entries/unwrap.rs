@@ -5,12 +5,16 @@ use std::borrow::Cow;
 use super::header::Header;
 use super::{console, json};
 use crate::limits::WRAPPER_DEPTH;
-use crate::lines::colour;
+use crate::lines::colour::Cleaner;
+use crate::lines::needs_cleaning;
 use crate::lines::wrappers::{self, Layers, Wrappers};
 use crate::text::Scan;
 
 /// Terragrunt and Markdown indent a log by this much at most.
 const DEEPEST_INDENT: usize = 8;
+
+/// Container runtimes cut lines at 16 KiB, and core at 64 KiB.
+const SHORTEST_PIECE: usize = 16_000;
 
 pub(super) struct Unwrapped<'a> {
     /// What the tool wrote.
@@ -28,8 +32,7 @@ pub(super) struct Unwrapper {
     /// All that ever were.
     pub ever_vouched: Wrappers,
     layers: Layers,
-    uncoloured: Vec<u8>,
-    unmangled: Vec<u8>,
+    cleaner: Cleaner,
 }
 
 impl Unwrapper {
@@ -38,25 +41,20 @@ impl Unwrapper {
     }
 
     #[inline(always)]
-    pub fn unwrap<T>(&mut self, line: &[u8], has_escape: bool, then: impl FnOnce(Unwrapped) -> T) -> T {
-        let mut line = line;
-        while let Some(shorter) = line.before("\r") {
-            line = shorter;
-        }
+    pub fn unwrap<T>(&mut self, line: &[u8], is_dirty: bool, then: impl FnOnce(Unwrapped) -> T) -> T {
+        // White space at the end is noise, unless the line is one piece of a longer one.
+        let mut line = if line.len() < SHORTEST_PIECE {
+            line.trim_ascii_end()
+        } else {
+            line.before("\r").unwrap_or(line)
+        };
         self.layers.clear();
-        if !has_escape && let Some(header) = header(line) {
+        if !is_dirty && let Some(header) = header(line) {
             self.vouched = Wrappers::default();
             return then(Unwrapped { text: line, header: Some(header), indent: 0, layers: &self.layers });
         }
         line = line.after("\u{feff}").unwrap_or(line);
-        if has_escape {
-            colour::strip(line, &mut self.uncoloured);
-            line = &self.uncoloured;
-        } else if line.first().is_some_and(|&first| first != b'{')
-            && colour::strip_mangled(line, &mut self.unmangled)
-        {
-            line = &self.unmangled;
-        }
+        line = self.cleaner.clean(line, is_dirty);
         let mut inside = peel(line, Wrappers::ANY, &mut self.layers);
         let found = self.layers.ambiguous;
         if !found.is_within(self.vouched) {
@@ -111,10 +109,8 @@ fn peel<'a>(line: &'a [u8], allowed: Wrappers, layers: &mut Layers) -> Cow<'a, [
         let Some(peeled) = peeled else { break };
         inside = peeled;
         // A wrapper that was JSON hid its colour codes until now.
-        if let Cow::Owned(text) = &mut inside
-            && text.contains(&0x1b)
-        {
-            colour::strip(&std::mem::take(text), text);
+        if let Cow::Owned(text) = &mut inside {
+            *text = Cleaner::default().clean(text, needs_cleaning(text)).to_vec();
         }
     }
     inside

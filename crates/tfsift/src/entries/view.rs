@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::unwrap::Unwrapper;
 use super::{EntryKind, fields, json};
+use crate::lines::needs_cleaning;
 use crate::lines::wrappers::Wrappers;
 
 /// An entry, decoded. It is **not masked**: mask the raw bytes first, or each part afterwards.
@@ -20,7 +21,7 @@ impl EntryText {
         let (mut text, mut record) = (Vec::new(), None);
         let (mut indent, mut joins_next) = (0, true);
         for (number, line) in bytes.split_str("\n").enumerate() {
-            unwrapper.unwrap(line, line.contains(&0x1b), |line| {
+            unwrapper.unwrap(line, needs_cleaning(line), |line| {
                 if !(std::mem::replace(&mut joins_next, line.layers.joins_next) || line.layers.joins_previous)
                 {
                     text.push(b'\n');

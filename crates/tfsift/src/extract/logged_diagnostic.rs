@@ -40,7 +40,13 @@ pub(super) fn read_provider(message: &Message, context: &mut Context) -> Option<
     let detail = fields.get("diagnostic_detail").map(string).filter(|detail| !detail.is_empty());
     let summary = fields.get("diagnostic_summary")?;
     let is_from_validation = fields.get("tf_rpc").is_some_and(|rpc| rpc.starts_with(b"Validate"));
- let diagnostic = Diagnostic { is_from_validation, detail, rpc_id, resource_type, ..diagnostic(message, context, summary) };
+    let diagnostic = Diagnostic {
+        is_from_validation,
+        detail,
+        rpc_id,
+        resource_type,
+        ..diagnostic(message, context, summary)
+    };
     context.facts.reports.push(Report { teller: Teller::Provider, is_error, diagnostic });
     Some(())
 }

@@ -111,6 +111,10 @@ impl Sink for Pass {
         }
     }
 
+    fn seam(&mut self, before: &[u8], after: &[u8]) {
+        self.secrets.collect_seam(before, after);
+    }
+
     fn continues(&mut self, entry: EntryId, level: Option<Level>) {
         self.index.mark_relayed(entry, level);
     }

@@ -80,7 +80,7 @@ impl<'a> Case<'a> {
             .and_then(|fault| fault.message.as_deref())
             .filter(|message| !message.ends_with("more bytes)"));
         let described = || self.capture(pattern!(r#"(AADSTS\d+: .{1,300}?\.)[ "\\]"#));
- match (message.or_else(described).or_else(after_code), &self.error.detail) {
+        match (message.or_else(described).or_else(after_code), &self.error.detail) {
             (Some(message), _) => quote(message.split("status code: ").next().unwrap_or(message)),
             (None, Some(detail)) if self.error.summary.len() < 120 => {
                 quote(&format!("{}: {detail}", self.error.summary))
@@ -135,8 +135,12 @@ impl<'a> Case<'a> {
     }
 
     pub fn unexplained(&self) -> Finding {
-        let own_words = self.error.address.as_deref().and_then(|address| self.error.summary.strip_prefix(address)?.strip_prefix(": "));
- let title = shorten(&collapse(own_words.unwrap_or(&self.error.summary)), 300).replace('`', "'");
+        let own_words = self
+            .error
+            .address
+            .as_deref()
+            .and_then(|address| self.error.summary.strip_prefix(address)?.strip_prefix(": "));
+        let title = shorten(&collapse(own_words.unwrap_or(&self.error.summary)), 300).replace('`', "'");
         let position = self
             .error
             .position

@@ -2,7 +2,9 @@
 
 use super::case::Case;
 use crate::EntryId;
-use crate::model::{CallKind, DiagnosticKind, Evidence, Exchange, Finding, Health, Impact, Remedy, Run, Side};
+use crate::model::{
+    CallKind, DiagnosticKind, Evidence, Exchange, Finding, Health, Impact, Remedy, Run, Side,
+};
 use crate::text::{collapse, shorten};
 use crate::words::{count, duration};
 
@@ -124,10 +126,15 @@ impl Finding {
         self.errors.push(case.number);
         self.address = self.address.take().or(case.resource().map(|resource| resource.address.clone()));
         let summary = collapse(&case.error.summary);
-        let opening = [": ", " (", " \""].iter().fold(&*summary, |text, end| text.split(end).next().unwrap_or(text));
+        let opening =
+            [": ", " (", " \""].iter().fold(&*summary, |text, end| text.split(end).next().unwrap_or(text));
         let label = match case.error.kind {
             DiagnosticKind::PluginPanic | DiagnosticKind::CorePanic => "Stack trace",
-            _ if (12..=60).contains(&opening.len()) && (opening.len() == summary.len() || !summary[opening.len()..].starts_with(" \"")) => opening,
+            _ if (12..=60).contains(&opening.len())
+                && (opening.len() == summary.len() || !summary[opening.len()..].starts_with(" \"")) =>
+            {
+                opening
+            }
             _ => "Error reported",
         };
         self.fault_line(case.error.entry(), label)

@@ -11,6 +11,8 @@ pub(super) const HEAD: usize = 4096;
 pub(super) enum Packing {
     None,
     Utf16,
+    /// Lines that end in a carriage return alone.
+    BareReturns,
     Gzip,
     Zstd,
     Zip,
@@ -26,6 +28,9 @@ pub(super) fn packing(head: &[u8]) -> Result<Packing, Refusal> {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Ok(Packing::Utf16),
         // Plans were a format of their own until Terraform 0.12 made them zip archives.
         [b't', b'f', b'p', b'l', b'a', b'n', 1..=9, ..] => Err(Refusal::PlanFile),
+        _ if !head.contains(&b'\n') && ["\r20", "\r{\"@"].iter().any(|entry| head.contains_str(entry)) => {
+            Ok(Packing::BareReturns)
+        }
         _ => Ok(Packing::None),
     }
 }
@@ -43,6 +48,8 @@ pub(crate) fn refuse_other_text(head: &[u8]) -> Refusal {
         Refusal::UnmarkedUtf16
     } else if even + odd > 0 {
         Refusal::Binary
+    } else if head.contains_str("\"@message\"") {
+        Refusal::ReformattedJson
     } else if json_with("\"format_version\"") {
         Refusal::ShowJson
     } else if json_with("\"lineage\"") || json_with("\"serial\"") {

@@ -65,15 +65,26 @@ fn decode<'a>(mut packed: Box<dyn Read + 'a>, depth: usize) -> Result<Box<dyn Re
         return Err(Refusal::TooDeep);
     }
     let mut head = Vec::new();
-    packed.by_ref().take(8).read_to_end(&mut head).map_err(bad_archive)?;
+    packed.by_ref().take(sniff::HEAD as u64).read_to_end(&mut head).map_err(bad_archive)?;
     let packing = sniff::packing(&head)?;
     let whole = io::Cursor::new(head).chain(packed);
     match packing {
         Packing::None => Ok(Box::new(whole)),
         Packing::Utf16 => Ok(Box::new(encoding_rs_io::DecodeReaderBytes::new(whole))),
+        Packing::BareReturns => Ok(Box::new(BareReturns(whole))),
         Packing::Gzip => decode(Box::new(flate2::read::MultiGzDecoder::new(whole)), depth + 1),
         Packing::Zstd => decode(Box::new(ZstdFrames::new(BufReader::new(whole))), depth + 1),
         Packing::Zip => Err(bad_archive("it holds a zip archive; unpack the outer one first")),
+    }
+}
+
+struct BareReturns<R>(R);
+
+impl<R: Read> Read for BareReturns<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        buffer[..count].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        Ok(count)
     }
 }
 

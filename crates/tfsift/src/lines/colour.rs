@@ -1,23 +1,49 @@
-//! Removes colour codes, whole or as pasting leaves them.
+//! Removes colour codes, whole or as pasting leaves them, and the no-break spaces that pasting adds.
 
 use std::sync::LazyLock;
 
+use bstr::ByteSlice;
 use memchr::memmem::Finder;
 use regex::bytes::Regex;
 
 /// Longer than any colour code.
 const LONGEST_CODE: usize = 48;
 
-pub(crate) fn strip(line: &[u8], plain: &mut Vec<u8>) {
+#[derive(Default)]
+pub(crate) struct Cleaner {
+    uncoloured: Vec<u8>,
+    unmangled: Vec<u8>,
+}
+
+impl Cleaner {
+    #[inline]
+    pub fn clean<'a>(&'a mut self, mut line: &'a [u8], is_dirty: bool) -> &'a [u8] {
+        if is_dirty {
+            strip(line, &mut self.uncoloured);
+            line = &self.uncoloured;
+        }
+        // In JSON a code is an escape, which decoding must see first.
+        if !line.starts_with(b"{\"") && strip_mangled(line, &mut self.unmangled) {
+            &self.unmangled
+        } else {
+            line
+        }
+    }
+}
+
+fn strip(line: &[u8], plain: &mut Vec<u8>) {
     // Colour is mostly in a prefix, so the tail of a long line is copied without a look.
     let coloured = memchr::memrchr(0x1b, line).map_or(0, |at| line.len().min(at + LONGEST_CODE));
     plain.clear();
     anstream::adapter::strip_bytes(&line[..coloured]).for_each(|part| plain.extend_from_slice(part));
     plain.extend_from_slice(&line[coloured..]);
+    if memchr::memchr(0xa0, plain).is_some() {
+        *plain = plain.replace("\u{a0}", " ");
+    }
 }
 
 /// Removes codes whose escape byte was replaced or dropped. Returns whether there were any.
-pub(crate) fn strip_mangled(line: &[u8], plain: &mut Vec<u8>) -> bool {
+fn strip_mangled(line: &[u8], plain: &mut Vec<u8>) -> bool {
     // Every coloured line has a reset, which keeps `[5m elapsed]` in a plain line safe.
     static RESET: LazyLock<Finder> = LazyLock::new(|| Finder::new("[0m"));
     static CODE: LazyLock<Regex> = LazyLock::new(|| {

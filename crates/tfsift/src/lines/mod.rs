@@ -5,4 +5,4 @@ mod splitter;
 pub(crate) mod stamp;
 pub(crate) mod wrappers;
 
-pub(crate) use splitter::{Line, Splitter};
+pub(crate) use splitter::{Line, Splitter, needs_cleaning};

@@ -4,6 +4,13 @@ use crate::limits::ENTRY_BYTES;
 use crate::text::Scan;
 
 const ESCAPE: u8 = 0x1b;
+/// The second byte of a no-break space, which web pages put for indentation.
+const NO_BREAK: u8 = 0xa0;
+
+/// Whether a line may hold colour codes or no-break spaces.
+pub(crate) fn needs_cleaning(line: &[u8]) -> bool {
+    memchr::memchr2(ESCAPE, NO_BREAK, line).is_some()
+}
 
 pub(crate) struct Line<'a> {
     /// The line without its line feed, up to `ENTRY_BYTES`.
@@ -11,7 +18,8 @@ pub(crate) struct Line<'a> {
     pub offset: u64,
     /// From 1.
     pub number: u64,
-    pub has_escape: bool,
+    /// See `needs_cleaning`.
+    pub is_dirty: bool,
 }
 
 #[derive(Default)]
@@ -27,10 +35,10 @@ impl Splitter {
     #[inline]
     pub fn push(&mut self, chunk: &[u8], mut on_line: impl FnMut(&Line)) {
         let mut start = 0;
-        while let Some(found) = memchr::memchr2(b'\n', ESCAPE, &chunk[start..]) {
+        while let Some(found) = memchr::memchr3(b'\n', ESCAPE, NO_BREAK, &chunk[start..]) {
             let mut end = start + found;
-            let mut has_escape = chunk[end] == ESCAPE;
-            if has_escape {
+            let mut is_dirty = chunk[end] != b'\n';
+            if is_dirty {
                 let Some(further) = memchr::memchr(b'\n', &chunk[end..]) else { break };
                 end += further;
             }
@@ -39,10 +47,10 @@ impl Splitter {
             if is_carried {
                 self.keep(bytes);
                 bytes = &self.carry;
-                has_escape = memchr::memchr(ESCAPE, bytes).is_some();
+                is_dirty = needs_cleaning(bytes);
             }
             self.lines += 1;
-            on_line(&Line { bytes, offset: self.line_start, number: self.lines, has_escape });
+            on_line(&Line { bytes, offset: self.line_start, number: self.lines, is_dirty });
             if is_carried {
                 self.carry.clear();
             }
@@ -61,8 +69,8 @@ impl Splitter {
         let bytes = &std::mem::take(&mut self.carry);
         if !bytes.is_empty() {
             self.lines += 1;
-            let has_escape = memchr::memchr(ESCAPE, bytes).is_some();
-            on_line(&Line { bytes, offset: self.line_start, number: self.lines, has_escape });
+            let is_dirty = needs_cleaning(bytes);
+            on_line(&Line { bytes, offset: self.line_start, number: self.lines, is_dirty });
         }
     }
 

@@ -29,8 +29,10 @@ fn explain(case: &Case) -> Option<Finding> {
         "If it is yours, import it. If not, choose another name.",
     );
     let found = |it: &Exchange| {
-        let is_it = |(host, path): (Option<&str>, &str)| host.is_none_or(|host| it.host() == Some(host)) && it.path().eq_ignore_ascii_case(path);
- it.health == Health::Ok && !it.is_write() && quoted_id.map(split_url).is_some_and(is_it)
+        let is_it = |(host, path): (Option<&str>, &str)| {
+            host.is_none_or(|host| it.host() == Some(host)) && it.path().eq_ignore_ascii_case(path)
+        };
+        it.health == Health::Ok && !it.is_write() && quoted_id.map(split_url).is_some_and(is_it)
     };
     let end = run.exchanges.partition_point(|exchange| exchange.first_side().span.first < case.error.entry());
     if let Some(check) = run.exchanges[..end].iter().rev().take(2000).position(found) {

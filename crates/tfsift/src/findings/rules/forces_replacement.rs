@@ -13,7 +13,9 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
     };
     let verb = if first.applied().is_some() { "was" } else { "will be" };
     let cause = match &first.forced_by[..] {
-        [] if inquiry.run.has_console => "No attribute is marked as forcing it, so it may be tainted or named by `-replace`.".into(),
+        [] if inquiry.run.has_console => {
+            "No attribute is marked as forcing it, so it may be tainted or named by `-replace`.".into()
+        }
         [] => "Only the plan on the console says which attribute forced it.".into(),
         forced => format!(
             "The change to {} forces the replacement.",

@@ -36,10 +36,15 @@ const SUMMARIES: [&str; 24] = [
 fn explain(case: &Case) -> Option<Finding> {
     let error = case.error;
     if error.summary.starts_with("UIInput scan err") {
- let explanation = "Terraform asked a question, such as a variable's value, and its input was closed.";
- return Some(case.finding("A prompt got no answer", explanation, "Give each value with `-var` or a file, and pass `-input=false`."));
- }
- let was_validating = error.is_from_validation || case.run.phases.last().is_some_and(|phase| &*phase.name == "Validate");
+        let explanation = "Terraform asked a question, such as a variable's value, and its input was closed.";
+        return Some(case.finding(
+            "A prompt got no answer",
+            explanation,
+            "Give each value with `-var` or a file, and pass `-input=false`.",
+        ));
+    }
+    let was_validating =
+        error.is_from_validation || case.run.phases.last().is_some_and(|phase| &*phase.name == "Validate");
     (case.exchange.is_none()
         && (was_validating || SUMMARIES.iter().any(|start| error.summary.starts_with(start))))
     .then_some(())?;

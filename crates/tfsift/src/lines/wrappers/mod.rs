@@ -33,11 +33,11 @@ const ALL: [Wrapper; 15] = [
     kubectl::WRAPPER,
     jenkins::WRAPPER,
     terragrunt_legacy::WRAPPER,
-    gh_run_view::WRAPPER,
     gist::WRAPPER,
     compose::WRAPPER,
     markdown_quote::WRAPPER,
     powershell::WRAPPER,
+    gh_run_view::WRAPPER,
 ];
 
 type Peel = for<'a> fn(&'a [u8], &mut Layers) -> Option<Cow<'a, [u8]>>;

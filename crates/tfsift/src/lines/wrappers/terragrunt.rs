@@ -17,7 +17,10 @@ fn peel<'a>(line: &'a [u8], layers: &mut Layers) -> Option<Cow<'a, [u8]>> {
         return None;
     }
     let rest = rest.trim_ascii_start();
-    let (unit, rest) = rest.after("[").and_then(|unit| unit.cut("] ")).unwrap_or((b"", rest));
+    let (unit, rest) = rest
+        .after("[")
+        .and_then(|unit| unit.cut("]"))
+        .map_or((&b""[..], rest), |(unit, rest)| (unit, after_space(rest).unwrap_or(rest)));
     let (word, after_word) = rest.take_while(|byte| byte != b':' && byte != b' ');
     let is_tool =
         [&b"tofu"[..], b"terraform"].iter().any(|tool| word.before(".exe").unwrap_or(word).ends_with(tool));

@@ -51,8 +51,10 @@ fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
             }
         }
     }
-    // A scrap with a body and nothing else to its name is no exchange.
-    if part.status.is_none() && part.target.is_empty() && part.headers.is_empty() && seen.rpc.id.is_empty() {
+    // A scrap that nothing identifies is no exchange.
+    let is_bare =
+        part.status.is_none() && part.target.is_empty() && part.headers.is_empty() && seen.rpc.id.is_empty();
+    if is_bare && part.body.cut("RequestId>").is_none() {
         return None;
     }
     if !service.is_empty() {

@@ -1,0 +1,9 @@
+//! Reading and diagnosis, through the library's public interface and the command line.
+
+mod cli;
+mod forms;
+mod inputs;
+mod properties;
+mod recorded;
+mod support;
+mod traffic;

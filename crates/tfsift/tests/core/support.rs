@@ -1,0 +1,94 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use serde_json::Value;
+use tfsift::{Input, Log, Reader};
+
+pub fn path(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "logs", &format!("{name}.log.zst")].iter().collect()
+}
+
+pub fn open(name: &str) -> Log {
+    Log::from_text(std::fs::read(path(name)).unwrap()).unwrap()
+}
+
+pub fn text(name: &str) -> String {
+    let log = open(name);
+    String::from_utf8(log.read(0, 0..log.sources[0].size).unwrap()).unwrap()
+}
+
+pub fn open_together(files: &[&str]) -> Log {
+    let mut reader = Reader::default();
+    for file in files {
+        reader.read(Input::open("file", Rc::new(file.as_bytes().to_vec())).unwrap(), |_| {}).unwrap();
+    }
+    reader.finish()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut packer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        packer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        packer.write_all(bytes).unwrap();
+    }
+    packer.finish().unwrap().into_inner()
+}
+
+pub fn report(log: &Log) -> Value {
+    serde_json::to_value(tfsift::report::json(log)).unwrap()
+}
+
+/// All that a log means, with every header and body, and nothing about where in the file it stands.
+pub fn meaning(log: &Log) -> Vec<String> {
+    fn forget_places(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(forget_places),
+            Value::Object(fields) => {
+                fields.retain(|key, _| !["line", "end_line", "evidence", "unit"].contains(&key.as_str()));
+                fields.values_mut().for_each(forget_places);
+            }
+            _ => {}
+        }
+    }
+    let mut report = report(log);
+    forget_places(&mut report);
+    let rows = report
+        .as_object()
+        .unwrap()
+        .values()
+        .flat_map(|rows| rows.as_array().cloned().unwrap_or_else(|| vec![rows.clone()]));
+    let sides =
+        log.runs.iter().flat_map(|run| &run.exchanges).flat_map(|it| [log.request(it), log.response(it)]);
+    let sides = sides.map(|side| {
+        side.unwrap()
+            .map_or(String::new(), |it| format!("{:?} {}", it.headers, String::from_utf8_lossy(&it.body)))
+    });
+    rows.map(|row| row.to_string()).chain(sides).collect()
+}
+
+#[track_caller]
+pub fn assert_same(seen: &[String], expected: &[String]) {
+    seen.iter().zip(expected).for_each(|(seen, expected)| assert_eq!(seen, expected));
+    assert_eq!(seen.len(), expected.len());
+}
+
+/// A provider's entry, `millis` into a run.
+pub fn plugin(millis: u32, message: &str) -> String {
+    format!(
+        "2024-05-01T10:00:{:02}.{:03}Z [DEBUG] provider.terraform-provider-demo_v1.2.3: {message}\n",
+        millis / 1000,
+        millis % 1000
+    )
+}
+
+/// The same, as core relays an entry that the provider sent as JSON.
+pub fn sent(millis: u32, message: &str) -> String {
+    plugin(millis, &format!("{message}: timestamp=2024-05-01T10:00:00.000Z"))
+}
