@@ -4,7 +4,9 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use foldhash::HashSet;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use memchr::arch::all::{is_equal, is_prefix};
 
 /// Text copied from the log. It is **not masked**: pass it through the `Door` before showing it.
 pub type Text = Arc<str>;
@@ -15,17 +17,19 @@ pub(crate) fn text(bytes: &[u8]) -> Text {
 
 /// Stores each distinct string once, so that 100,000 polls of one URL cost one URL.
 #[derive(Default)]
-pub(crate) struct Interner(HashSet<Text>);
+pub(crate) struct Interner {
+    table: HashTable<Text>,
+    hasher: RandomState,
+}
 
 impl Interner {
     pub fn get(&mut self, bytes: &[u8]) -> Text {
-        let string = bytes.to_str_lossy();
-        if let Some(known) = self.0.get(&*string) {
+        let Self { table, hasher } = self;
+        if let Some(known) = table.find(hasher.hash_one(bytes), |known| known.as_bytes().equals(bytes)) {
             return known.clone();
         }
-        let new = Text::from(string);
-        self.0.insert(new.clone());
-        new
+        let (new, hash) = (text(bytes), |text: &Text| hasher.hash_one(text.as_bytes()));
+        table.entry(hash(&new), |known| *known == new, hash).or_insert(new).get().clone()
     }
 }
 
@@ -56,6 +60,9 @@ pub(crate) fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a 
 
 /// Byte-slice operations that `bstr` lacks, or sets up too slowly for a short line.
 pub(crate) trait Scan {
+    /// As `==` and `starts_with`, which in wasm compare byte by byte unless the length is a constant.
+    fn equals(&self, other: &[u8]) -> bool;
+    fn starts_with_any(&self, prefixes: &[&str]) -> bool;
     fn after(&self, prefix: impl AsRef<[u8]>) -> Option<&[u8]>;
     fn before(&self, suffix: impl AsRef<[u8]>) -> Option<&[u8]>;
     /// The parts before and after the first `separator`.
@@ -70,6 +77,18 @@ pub(crate) trait Scan {
 }
 
 impl Scan for [u8] {
+    #[inline(always)]
+    fn equals(&self, other: &[u8]) -> bool {
+        is_equal(self, other)
+    }
+
+    #[inline(always)]
+    fn starts_with_any(&self, prefixes: &[&str]) -> bool {
+        prefixes
+            .iter()
+            .any(|prefix| self.first() == prefix.as_bytes().first() && is_prefix(self, prefix.as_bytes()))
+    }
+
     #[inline(always)]
     fn after(&self, prefix: impl AsRef<[u8]>) -> Option<&[u8]> {
         self.strip_prefix(prefix.as_ref())

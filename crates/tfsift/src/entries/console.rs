@@ -173,7 +173,7 @@ pub(crate) fn read(line: &[u8]) -> Option<Console<'_>> {
         let verdict = rest.after(" ")?;
         let verdict =
             verdict.after("(deposed object ").and_then(|key| key.cut(") ")).map_or(verdict, |(_, v)| v);
-        let is_known = VERDICTS.iter().any(|known| verdict.starts_with(known.as_bytes()));
+        let is_known = verdict.starts_with_any(&VERDICTS);
         return is_known.then_some(Console::Planned { address, verdict });
     }
     if trimmed.len() < line.len() {
@@ -202,10 +202,7 @@ fn progress(line: &[u8]) -> Option<Console<'_>> {
         return Some(Console::Provisioner);
     }
     let event = event.trim_ascii_start();
-    EVENTS
-        .iter()
-        .any(|known| event.starts_with(known.as_bytes()))
-        .then_some(Console::Progress { address, event })
+    event.starts_with_any(&EVENTS).then_some(Console::Progress { address, event })
 }
 
 /// A leading resource address, and the rest. Its keys may hold anything.

@@ -12,12 +12,11 @@ pub enum Noise {
 impl Noise {
     #[inline(always)]
     pub(super) fn of(origin: Origin, level: Option<Level>, text: &[u8]) -> Option<Self> {
-        let starts = |words: &[&str]| words.iter().any(|words| text.starts_with(words.as_bytes()));
         if level > Some(Level::Info) {
             return None;
         }
         if origin != Origin::Core {
-            let is_table = starts(&[
+            let is_table = text.starts_with_any(&[
                 "Found ",
                 "Registering Resources for ",
                 "Registering Data Sources for ",

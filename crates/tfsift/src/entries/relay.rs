@@ -14,7 +14,13 @@ const LONGEST_PAUSE_MS: i64 = 2000;
 const LAST_WORDS: [&str; 5] = ["panic: ", "fatal error: ", "SIGQUIT: ", "SIGSEGV: ", "SIGABRT: "];
 
 pub(crate) fn is_last_words(text: &[u8]) -> bool {
-    LAST_WORDS.iter().any(|words| text.starts_with(words.as_bytes()))
+    text.starts_with_any(&LAST_WORDS)
+}
+
+/// "AzureRM Request:" and the like, from a provider that tags nothing.
+fn announces_dump(text: &[u8]) -> bool {
+    let is_heading = text.ends_with(b":") && text[0].is_ascii_uppercase();
+    is_heading && (text.cut(" Request").is_some() || text.cut(" Response").is_some())
 }
 
 /// The unfinished message of one logger.
@@ -88,11 +94,12 @@ impl Unfinished {
         }
         let pause = line.time.zip(self.latest).map_or(0, |(now, before)| now - before);
         // A dump has at most a few lines before its start line, so one that comes later is a new dump.
-        let starts_dump = self.lines > 4 && wire::is_start_line(&line.text);
+        let starts_dump = announces_dump(&line.text) || self.lines > 4 && wire::is_start_line(&line.text);
         let starts_record = json::looks_like_record(&line.text) && line.said_length >= NEARLY_A_PIECE;
         // A provider tags what it logs. Of untagged text, only dumps and stacks run over many lines.
         let has_more = record.is_tagged
             || self.lines > 1
+            || announces_dump(&record.text)
             || is_last_words(&record.text)
             || wire::is_start_line(&record.text);
         self.was_cut

@@ -27,7 +27,7 @@ pub(super) fn is_wanted(level: Option<Level>, text: &[u8]) -> bool {
         Some(Level::Trace) if text.starts_with(b"vertex \"") => {
             text.ends_with(b" complete") || text.ends_with(b" errors")
         }
-        Some(Level::Trace) => WANTED_AT_TRACE.iter().any(|start| text.starts_with(start.as_bytes())),
+        Some(Level::Trace) => text.starts_with_any(&WANTED_AT_TRACE),
         _ => !text.starts_with(b"ReferenceTransformer: ") || text.len() < 1000,
     }
 }

@@ -34,7 +34,7 @@ impl Loggers {
         if entry.logger.is_empty() {
             return 0;
         }
-        if self.all[usize::from(self.latest)].name.as_bytes() != entry.logger {
+        if !self.all[usize::from(self.latest)].name.as_bytes().equals(entry.logger) {
             self.latest = self.numbers.get(entry.logger).copied().unwrap_or_else(|| self.add(entry));
         }
         self.latest

@@ -41,6 +41,7 @@ pub(crate) struct Plugins {
     /// When core last started its own binary as a plugin that is still running.
     pub self_launched: Option<Millis>,
     numbers: HashMap<Text, usize>,
+    latest: usize,
     services: HashMap<u64, usize>,
     by_pid: HashMap<u32, Process>,
     /// Started, and waiting for `using plugin`, which names no provider. Provisioners are `None`.
@@ -53,13 +54,17 @@ pub(crate) struct Plugins {
 
 impl Plugins {
     pub fn number(&mut self, name: &[u8], entry: EntryId) -> usize {
+        if self.providers.get(self.latest).is_some_and(|latest| latest.name.as_bytes().equals(name)) {
+            return self.latest;
+        }
         let name = name.to_str_lossy();
-        self.numbers.get(&*name).copied().unwrap_or_else(|| {
+        self.latest = self.numbers.get(&*name).copied().unwrap_or_else(|| {
             self.numbers.insert(name.clone().into(), self.providers.len());
             self.providers.push(Provider { name: name.into(), first_entry: entry, ..Provider::default() });
             self.working.push(false);
             self.providers.len() - 1
-        })
+        });
+        self.latest
     }
 
     pub fn service(&mut self, provider: &Text, name: &[u8], entry: EntryId) -> &mut Service {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::entries::Span;
-use crate::text::Text;
+use crate::text::{Scan, Text};
 
 /// One HTTP attempt. `Log::request` and `Log::response` read its headers and bodies.
 #[derive(Clone, Debug, Default)]
@@ -40,8 +40,17 @@ pub struct Exchange {
     /// Fingerprints of the cloud's request id and of the request's body.
     pub(crate) request_id: Option<u64>,
     pub(crate) body_print: u32,
+    pub(crate) effect: Effect,
     /// The id that the response gave a new object.
     pub(crate) created: Option<Text>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Effect {
+    #[default]
+    Reads,
+    Writes,
+    Deletes,
 }
 
 impl Exchange {
@@ -73,25 +82,27 @@ impl Exchange {
         self.operation.as_deref()?.rsplit('/').next()
     }
 
-    /// Whether it changes something. AWS reads by POST, so there the operation's name decides.
+    /// Whether it changes something.
     pub fn is_write(&self) -> bool {
-        const READS: [&str; 7] = ["Get", "Describe", "List", "Head", "Query", "Scan", "Search"];
-        match (self.action(), self.method.as_deref()) {
-            (Some(action), _) => !READS.iter().any(|verb| action.starts_with(verb)),
-            (_, Some("POST")) => !self
-                .path()
-                .rsplit('/')
-                .next()
-                .is_some_and(|last| last.starts_with("list") || last == "token"),
-            (_, method) => matches!(method, Some("PUT" | "PATCH" | "DELETE")),
-        }
+        self.effect != Effect::Reads
     }
 
     pub fn is_delete(&self) -> bool {
-        self.method.as_deref() == Some("DELETE")
-            || self
-                .action()
-                .is_some_and(|action| action.starts_with("Delete") || action.starts_with("Terminate"))
+        self.effect == Effect::Deletes
+    }
+
+    /// AWS reads by POST, so there the operation's name decides.
+    pub(crate) fn find_effect(&self) -> Effect {
+        const READS: [&str; 7] = ["Get", "Describe", "List", "Head", "Query", "Scan", "Search"];
+        let is_lookup = |last: &str| last.starts_with("list") || last == "token";
+        match (self.action().map(str::as_bytes), self.method.as_deref()) {
+            (_, Some("DELETE")) => Effect::Deletes,
+            (Some(action), _) if action.starts_with_any(&READS) => Effect::Reads,
+            (Some(action), _) if action.starts_with_any(&["Delete", "Terminate"]) => Effect::Deletes,
+            (None, Some("POST")) if self.path().rsplit('/').next().is_some_and(is_lookup) => Effect::Reads,
+            (Some(_), _) | (_, Some("POST" | "PUT" | "PATCH")) => Effect::Writes,
+            _ => Effect::Reads,
+        }
     }
 
     pub fn code(&self) -> Option<&str> {
@@ -115,7 +126,7 @@ pub fn split_url(url: &str) -> (Option<&str>, &str) {
         return (None, url);
     };
     let (authority, path) = rest.split_at(memchr::memchr(b'/', rest.as_bytes()).unwrap_or(rest.len()));
-    (authority.rsplit('@').next(), path)
+    (Some(&authority[memchr::memrchr(b'@', authority.as_bytes()).map_or(0, |at| at + 1)..]), path)
 }
 
 /// Where a request or a response is in the log.

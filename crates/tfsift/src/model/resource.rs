@@ -1,5 +1,5 @@
 use super::*;
-use crate::text::Text;
+use crate::text::{Scan, Text};
 
 /// One resource instance in one run.
 #[derive(Clone, Debug, Default)]
@@ -75,9 +75,9 @@ impl Resource {
 pub fn split_address(address: &str) -> (&str, &str) {
     let mut rest = address;
     while let Some(name) = rest.strip_prefix("module.") {
-        let after_name = name.trim_start_matches(|it| it != '.' && it != '[');
-        let end = if after_name.starts_with("[\"") { "\"]." } else { "." };
-        rest = after_name.split_once(end).map_or("", |(_, rest)| rest);
+        let after_name = name.as_bytes().take_while(|byte| byte != b'.' && byte != b'[').1;
+        let next = if after_name.starts_with(b"[\"") { after_name.cut("\"].") } else { after_name.cut(".") };
+        rest = &rest[rest.len() - next.map_or(0, |(_, next)| next.len())..];
     }
     let module = address[..address.len() - rest.len()].trim_end_matches('.');
     let rest = rest.strip_prefix("data.").or_else(|| rest.strip_prefix("ephemeral.")).unwrap_or(rest);

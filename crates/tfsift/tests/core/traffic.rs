@@ -64,6 +64,14 @@ fn with_no_id_an_echo_decides_and_neither_pair_is_exact() {
 }
 
 #[test]
+fn dumps_relayed_line_by_line_need_no_tag() {
+    let dump =
+        ["AzureRM Request: ", "GET /a HTTP/1.1", "Host: x.test", ""].map(|line| plugin(1, line)).concat();
+    let log = read(&[dump.repeat(3)]);
+    assert_eq!(log.runs[0].exchanges.iter().map(|it| it.dialect).collect::<Vec<_>>(), ["azurerm"; 3]);
+}
+
+#[test]
 fn chunk_sizes_are_dropped() {
     let log = read(&[
         request(1, "/a"),

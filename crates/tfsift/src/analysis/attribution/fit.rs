@@ -105,6 +105,7 @@ pub(super) fn type_likeness(resource_type: &str, words: &ApiWords) -> f32 {
     (parts().map(weight).sum::<f32>() + last) / (parts().count() + 1) as f32
 }
 
+#[derive(Hash)]
 pub(super) struct ApiWords {
     /// The collection or the operation.
     kind: String,
@@ -122,9 +123,10 @@ impl ApiWords {
         let mut segments = object.rsplit('/');
         let (last, kind) = (segments.next().unwrap_or(""), segments.next().unwrap_or(""));
         let verb = last.split_once(':').map_or("", |(_, verb)| verb);
-        Self {
-            kind: format!("{kind} {verb}"),
-            around: segments.chain([service]).collect::<Vec<_>>().join(" "),
-        }
+        // Names have digits or dashes, as a rule. Leaving them out makes objects of one kind alike.
+        let around = segments
+            .chain([service])
+            .filter(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'.'));
+        Self { kind: format!("{kind} {verb}"), around: around.collect::<Vec<_>>().join(" ") }
     }
 }

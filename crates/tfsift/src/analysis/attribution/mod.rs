@@ -11,11 +11,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::errors::without_keys;
 use crate::model::{Attribution, Basis, Run, Step};
+use crate::text::{Scan, fingerprint};
 use fit::{ApiWords, Fit};
 use threads::Thread;
 
 /// Steps compared with each thread. Terraform runs ten at once unless told otherwise.
-const LOOK_BACK: usize = 48;
+const LOOK_BACK: usize = 32;
 /// The lead in score that one reading needs over the next to be named alone.
 const MARGIN: f32 = 0.7;
 /// A longer list of candidates tells a reader nothing.
@@ -98,6 +99,8 @@ impl<'a> Matching<'a> {
             }
         }
         lists.values_mut().for_each(|list| list.sort_by_key(|&id| step(id).start.time));
+        let mut likenesses: HashMap<(u64, &str), f32> = HashMap::default();
+        let (mut ids, mut fits) = (Vec::new(), Vec::new());
         let options = threads.iter().map(|thread| {
             let key = &run.exchanges[thread.key];
             let known_type = key.rpc.as_ref().and_then(|rpc| rpc.resource_type.as_deref());
@@ -118,26 +121,40 @@ impl<'a> Matching<'a> {
                 .map(String::as_str)
                 .chain(key.created.as_deref())
                 .filter_map(|name| by_id.get(&last_word(name)));
-            let mut ids: Vec<StepId> =
-                recent.chain(named.flat_map(|ids| ids.iter().take(LOOK_BACK))).copied().collect();
-            ids.sort_unstable();
-            ids.dedup();
+            ids.clear();
+            ids.extend(recent.copied());
+            for id in named.flat_map(|ids| ids.iter().take(LOOK_BACK)) {
+                if !ids.contains(id) {
+                    ids.push(*id);
+                }
+            }
             let words = words.filter(|_| known_type.is_none()).map(|object| ApiWords::of(key, &object));
-            let fits = ids
-                .into_iter()
-                .filter(|id| known_type.is_none_or(|known| known == types[id.0]))
-                .filter_map(|id| {
-                    let mut fit = fit::fit(run, thread, step(id))
-                        .filter(|fit| fit.has_id || step(id).start.time.is_some())?;
-                    fit.score +=
-                        words.as_ref().map_or(0.0, |words| 6.0 * fit::type_likeness(types[id.0], words));
-                    Some((id, fit))
-                });
-            let mut fits: Vec<_> = fits.collect();
-            fits.sort_by(|one, other| other.1.score.total_cmp(&one.1.score));
-            fits.truncate(MOST_CANDIDATES + 1);
-            fits.shrink_to_fit();
-            fits
+            let print = fingerprint(&words);
+            fits.clear();
+            for &id in ids
+                .iter()
+                .filter(|id| known_type.is_none_or(|known| known.as_bytes().equals(types[id.0].as_bytes())))
+            {
+                let Some(mut fit) =
+                    fit::fit(run, thread, step(id)).filter(|fit| fit.has_id || step(id).start.time.is_some())
+                else {
+                    continue;
+                };
+                if let Some(words) = &words {
+                    fit.score += 6.0
+                        * *likenesses
+                            .entry((print, types[id.0]))
+                            .or_insert_with(|| fit::type_likeness(types[id.0], words));
+                }
+                fits.push((id, fit));
+            }
+            fits.sort_unstable_by(|one, other| {
+                other.1.score.total_cmp(&one.1.score).then(one.0.cmp(&other.0))
+            });
+            // What lies far behind the best is never named, nor listed.
+            let is_in_reach =
+                |(_, fit): &&(StepId, Fit)| known_type.is_some() || fits[0].1.score - fit.score < 5.0;
+            fits.iter().take(MOST_CANDIDATES + 1).filter(is_in_reach).copied().collect()
         });
         Self {
             run,

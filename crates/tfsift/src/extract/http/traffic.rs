@@ -88,6 +88,7 @@ pub(super) fn note(dialect: &'static str, seen: &Sighting, message: &Message, co
         }),
         ..Exchange::default()
     };
+    exchange.effect = exchange.find_effect();
     let side = |part: &Part| Side { span: message.span, lead: part.lead, body: None };
     if let Some(request) = &seen.request {
         exchange.request = Some(side(request));
@@ -152,7 +153,7 @@ fn url(part: &Part, strings: &mut Interner) -> Option<Text> {
 
 /// A URL less the parts that a dump and a URL may spell differently.
 fn place(url: &str) -> (&str, &str) {
-    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://")).unwrap_or(url);
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     (host.strip_suffix(":443").unwrap_or(host), path)
 }
