@@ -73,6 +73,8 @@ fn text_is_found_as_a_person_sees_it() {
         ("/app/flag", &[13, 15]),
         ("https://iam.example.test", &[7]),
         ("hunter2", &[18]),
+        (r#""received http.status_code=400""#, &[14]),
+        ("/d[a-z]sk/", &[17]),
         ("/AROA\\d|throttlingexc/", &[8, 14]),
     ] {
         assert_eq!(lines(&log, query), expected, "{query}");

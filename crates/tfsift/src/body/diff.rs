@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
+use similar::algorithms::{Capture, Replace, patience};
 
 use super::Body;
 use super::leaves::{Leaf, Step, leaves};
@@ -52,7 +53,10 @@ impl Diff {
         }
         let prints = |leaves: &[Leaf]| leaves.iter().map(|leaf| print(leaf, purpose)).collect::<Vec<_>>();
         let mut diff = Self::default();
-        for step in similar::capture_diff_slices(Algorithm::Myers, &prints(&old), &prints(&new)) {
+        // Ids and names are unique, and make better anchors than the values that every item shares.
+        let mut steps = Replace::new(Capture::new());
+        let Ok(()) = patience::diff(&mut steps, &prints(&old), 0..old.len(), &prints(&new), 0..new.len());
+        for step in steps.into_inner().into_ops() {
             let (old, new) = (&old[step.old_range()], &new[step.new_range()]);
             match step.tag() {
                 DiffTag::Equal => {

@@ -63,11 +63,13 @@ pub(super) fn leaves(body: &Body) -> Vec<Leaf<'_>> {
         if name.is_none() && value.is_empty() && !is_parent {
             continue;
         }
+        // An empty name must point at real memory: glibc is many times slower to compare a dangling one.
+        let name = name.unwrap_or(&body.text[..0]);
         let depth = usize::from(first.depth).min(DEEPEST_PATH).min(path.len());
         seen.resize_with(depth + 1, HashMap::default);
-        let count = seen[depth].entry(name.unwrap_or_default()).or_default();
+        let count = seen[depth].entry(name).or_default();
         path.truncate(depth);
-        path.push((name.unwrap_or_default(), std::mem::replace(count, *count + 1)));
+        path.push((name, std::mem::replace(count, *count + 1)));
         if !is_parent || !value.is_empty() {
             // The document itself has no name, and nor have the lines of a text.
             let is_nameless = body.format == Format::Text || path[0] == ("", 0);

@@ -3,7 +3,7 @@
 //! The regex crate's own prefilter for text in either case has no wasm SIMD, and knows nothing of the
 //! escapes that stand between the bytes and what a person sees.
 
-use regex_syntax::hir::{Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 /// A match holds one of these, in lower case.
 pub(super) type Clue = Vec<Vec<u8>>;
@@ -19,9 +19,28 @@ pub(super) fn of_text(text: &[u8]) -> Vec<Clue> {
     best(runs.map(|run| vec![run.to_ascii_lowercase()]).collect())
 }
 
+fn parse(source: &str) -> Option<Hir> {
+    regex_syntax::ParserBuilder::new().utf8(false).build().parse(source).ok()
+}
+
 pub(super) fn of_regex(source: &str) -> Vec<Clue> {
-    let mut parser = regex_syntax::ParserBuilder::new().utf8(false).build();
-    parser.parse(source).map(|hir| of_hir(&hir)).unwrap_or_default()
+    parse(source).map(|hir| of_hir(&hir)).unwrap_or_default()
+}
+
+/// Whether a regex such as `\d{12}` can match only text that no escaping rewrites.
+pub(super) fn is_all_stable(source: &str) -> bool {
+    fn check(hir: &Hir) -> bool {
+        match hir.kind() {
+            HirKind::Literal(literal) => literal.0.iter().all(|&byte| is_stable(byte)),
+            HirKind::Class(Class::Unicode(class)) => {
+                let mut ascii = class.iter().flat_map(|range| range.start()..=range.end().min('\x7f'));
+                ascii.all(|letter| is_stable(letter as u8))
+            }
+            HirKind::Class(Class::Bytes(_)) | HirKind::Look(_) => false,
+            other => other.subs().iter().all(check),
+        }
+    }
+    parse(source).is_some_and(|hir| check(&hir))
 }
 
 fn of_hir(hir: &Hir) -> Vec<Clue> {

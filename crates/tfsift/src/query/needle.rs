@@ -20,27 +20,42 @@ pub(super) struct Needle {
     pub clues: Vec<Vec<Finder<'static>>>,
     /// The needle is its one clue, so finding that settles it.
     pub is_plain: bool,
-    /// It can match where a message begins or ends, or how a field is written.
-    needs_layout: bool,
+    decoding: Decoding,
+}
+
+/// When an entry whose bytes do not match must be decoded and tried again, which is slow.
+#[derive(Clone, Copy)]
+enum Decoding {
+    IfColoured,
+    IfEscaped,
+    Always,
 }
 
 impl Needle {
-    fn new(regex: Option<Regex>, clues: &[Clue]) -> Self {
+    fn new(regex: Option<Regex>, clues: &[Clue], decoding: Decoding) -> Self {
         let finders = |clue: &Clue| clue.iter().map(|text| Finder::new(text).into_owned()).collect();
-        let clues = clues.iter().map(finders).collect();
-        let needs_layout = regex.as_ref().is_some_and(|it| it.as_str().contains(['^', '$', '=']));
-        Self { regex, field: None, clues, is_plain: false, needs_layout }
+        Self { regex, field: None, clues: clues.iter().map(finders).collect(), is_plain: false, decoding }
     }
 
     pub fn literal(text: &str) -> Option<Self> {
         // A body is shown with a space after each key, which the log need not have.
         let regex = value::compile(&regex::escape(text).replace("\": ", "\": ?")).ok()?;
-        let needle = Self::new(Some(regex), &clues::of_text(text.as_bytes()));
-        Some(Self { is_plain: !text.is_empty() && text.bytes().all(clues::is_stable), ..needle })
+        let clues = clues::of_text(text.as_bytes());
+        // Few entries hold all of a phrase's words, and a phrase may run from a message into its fields.
+        let decoding = if clues.is_empty() { Decoding::IfEscaped } else { Decoding::Always };
+        let is_plain = !text.is_empty() && text.bytes().all(clues::is_stable);
+        Some(Self { is_plain, ..Self::new(Some(regex), &clues, decoding) })
     }
 
     pub fn regex(source: &str) -> Result<Self, regex::Error> {
-        Ok(Self::new(Some(value::compile(source)?), &clues::of_regex(source)))
+        let regex = value::compile(source)?;
+        let decoding = match () {
+            _ if clues::is_all_stable(source) => Decoding::IfColoured,
+            // These can match where a message begins or ends, or how a field is written.
+            _ if source.contains(['^', '$', '=']) => Decoding::Always,
+            _ => Decoding::IfEscaped,
+        };
+        Ok(Self::new(Some(regex), &clues::of_regex(source), decoding))
     }
 
     pub fn field(key: &str, token: &Token) -> Option<Self> {
@@ -52,7 +67,7 @@ impl Needle {
         };
         clues.extend(clues::of_text(key.as_bytes()));
         let field = (key.to_owned(), comparison.or_else(|| Pattern::part(token))?);
-        Some(Self { field: Some(field), ..Self::new(None, &clues::best(clues)) })
+        Some(Self { field: Some(field), ..Self::new(None, &clues::best(clues), Decoding::Always) })
     }
 
     /// `key:value` is a field where an entry has that field, and text anywhere, as in an ARN.
@@ -75,7 +90,12 @@ impl Needle {
         if self.is_in(raw) {
             return true;
         }
-        if self.field.is_none() && !self.needs_layout && !may_look_different(raw) {
+        let may_differ = match self.decoding {
+            Decoding::IfColoured => memchr::memchr(0x1b, raw).is_some(),
+            Decoding::IfEscaped => may_look_different(raw),
+            Decoding::Always => true,
+        };
+        if !may_differ {
             return false;
         }
         let EntryText { message: mut shown, fields } = decode();
