@@ -12,6 +12,7 @@ mod analysis;
 pub mod body;
 pub mod compare;
 mod entries;
+pub mod export;
 mod extract;
 mod findings;
 mod input;

@@ -1,104 +1,88 @@
-//! The one door for outgoing text, and the secrets that the pass collects for it.
+//! Keeps secrets in: the door that all outgoing text passes, and the redaction of what is shared.
+//!
+//! ```text
+//! the pass → Secrets → Door → the page, report, search
+//!                       └→ Sharing (+ identifiers, the user's choices) → Review, exports
+//! ```
+//!
+//! `detect` finds secrets by where they stand and by their shape. `known` finds those values again,
+//! wherever and however they recur.
 
-use std::cell::Cell;
+mod collect;
+mod detect;
+mod door;
+mod escape;
+mod identifiers;
+mod kind;
+mod known;
+mod looks;
+mod review;
+mod sharing;
+mod sieve;
+mod spellings;
+mod state;
+mod stream;
+
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use regex::Regex;
-
-use crate::entries::Message;
-use crate::extract::http::Part;
-use crate::model::Exchange;
-use crate::text::pattern;
-
-/// Collects secret values during the pass, so that the door can hide them wherever they recur.
-#[derive(Default)]
-pub(crate) struct Secrets {}
-
-impl Secrets {
-    /// A console line or other text with no header.
-    pub fn collect_text(&mut self, _text: &[u8]) {}
-
-    /// A message that is not about HTTP.
-    pub fn collect_message(&mut self, _message: &Message) {}
-
-    /// A request or a response, with all that is known of its exchange so far.
-    pub fn collect_http(&mut self, _part: &Part, _exchange: &Exchange) {}
-
-    /// Two pieces of one line, which core or a container runtime cut apart.
-    pub fn collect_seam(&mut self, _before: &[u8], _after: &[u8]) {}
-
-    pub fn into_door(self) -> Door {
-        Door::default()
-    }
-}
+pub(crate) use collect::Secrets;
+pub(crate) use door::Setting;
+pub use door::{Door, mask};
+pub use kind::Kind;
+pub use review::{Found, Group, Item, Review};
+pub use sharing::{BadPattern, Choices, Sharing};
+pub use stream::Step;
+pub(crate) use stream::{Stream, Stretch};
 
 /// What stands in place of a secret.
 pub const MASK: &str = "REDACTED";
 
-/// Masks text on its way out of the core. Identifiers stay: only exports replace those.
-#[derive(Default)]
-pub struct Door {
-    is_open: Cell<bool>,
+/// To be said wherever something is about to be shared.
+pub const CAVEAT: &str =
+    "Detection can miss a value, such as a password under a bland name. Look before you share.";
+
+/// Something to hide or replace in a text.
+#[derive(Clone, Debug)]
+struct Place {
+    range: Range<usize>,
+    kind: Kind,
+    /// The same for each place of one value, in any spelling.
+    id: u64,
 }
 
-impl Door {
-    /// `text` with its secrets hidden.
-    pub fn text(&self, text: &str) -> String {
-        mask(text, &self.hidden(text))
-    }
-
-    /// A header's or a field's value, whose name may be all that marks it as secret.
-    pub fn value(&self, name: &str, value: &str) -> String {
-        mask(value, &self.hidden_in_value(name, value))
-    }
-
-    /// A request's or a response's body, in which the URL can make a bland field secret.
-    pub fn body(&self, exchange: &Exchange, body: &str) -> String {
-        mask(body, &self.hidden_in_body(exchange, body))
-    }
-
-    /// What `text` hides: byte ranges in order, apart, and on character boundaries.
-    pub fn hidden(&self, text: &str) -> Vec<Range<usize>> {
-        let named: &Regex = pattern!(
-            r#"(?i)(?:authorization|cookie|password|secret|token)\w*\\?"?\s*[:=]\s*\\?"?([^"\\\n&]+)"#
-        );
-        let values = named.captures_iter(text).filter_map(|found| Some(found.get(1)?.range()));
-        values.filter(|_| !self.is_open.get()).collect()
-    }
-
-    /// What `value` hides.
-    pub fn hidden_in_value(&self, name: &str, value: &str) -> Vec<Range<usize>> {
-        let start = name.len() + 1;
-        let hidden = self.hidden(&format!("{name}={value}")).into_iter().filter(|range| range.start >= start);
-        hidden.map(|range| range.start - start..range.end - start).collect()
-    }
-
-    /// What `body` hides.
-    pub fn hidden_in_body(&self, _exchange: &Exchange, body: &str) -> Vec<Range<usize>> {
-        self.hidden(body)
-    }
-
-    /// While this is on, the door hides nothing. Exports are redacted all the same.
-    pub fn show_secrets(&self, show: bool) {
-        self.is_open.set(show);
-    }
-
-    pub fn shows_secrets(&self) -> bool {
-        self.is_open.get()
-    }
-
-    /// How many distinct secret values the pass collected.
-    pub fn count(&self) -> usize {
-        0
+fn identity(value: &[u8]) -> u64 {
+    match memchr::memchr3(b'\\', b'%', b'&', value).or(memchr::memchr2(b'+', b' ', value)) {
+        Some(_) => crate::text::fingerprint(&escape::essence(value)[..]),
+        None => crate::text::fingerprint(value),
     }
 }
 
-/// `text` with `MASK` in place of each of the ranges that a `Door` gave for it.
-pub fn mask(text: &str, hidden: &[Range<usize>]) -> String {
-    let (mut masked, mut from) = (String::with_capacity(text.len()), 0);
-    for range in hidden {
-        masked.extend([&text[from..range.start], MASK]);
-        from = range.end;
+/// Puts places in order, on whole characters and within one line, and makes one of those that overlap.
+fn merge(text: &[u8], places: &mut Vec<Place>) {
+    let is_inside_letter = |at: usize| text.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    for number in 0..places.len() {
+        let Range { start, end } = places[number].range;
+        let start = (start.saturating_sub(3)..=start).rfind(|&at| !is_inside_letter(at)).unwrap_or(start);
+        let end = (end..end + 4).find(|&at| !is_inside_letter(at)).unwrap_or(end);
+        let mut from = start;
+        for line_end in memchr::memchr2_iter(b'\n', b'\r', &text[start..end]).map(|length| start + length) {
+            places.push(Place { range: from..line_end, ..places[number] });
+            from = line_end + 1;
+        }
+        places[number].range = from..end;
     }
-    masked + &text[from..]
+    places.retain(|place| !place.range.is_empty());
+    places.sort_by_key(|place| (place.range.start, Reverse(place.range.end), place.kind.is_identifier()));
+    places.dedup_by(|next, place| {
+        let are_secrets = !next.kind.is_identifier() && !place.kind.is_identifier();
+        let joins = next.range.start < place.range.end + usize::from(are_secrets);
+        if joins {
+            place.range.end = place.range.end.max(next.range.end);
+            if place.kind.is_identifier() && !next.kind.is_identifier() {
+                (place.kind, place.id) = (next.kind, next.id);
+            }
+        }
+        joins
+    });
 }

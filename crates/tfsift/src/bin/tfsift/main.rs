@@ -1,7 +1,9 @@
 //! The command line: a thin layer over the library.
 
 mod compare;
+mod export;
 mod open;
+mod redact;
 mod report;
 mod report_text;
 mod search;
@@ -31,6 +33,11 @@ enum Command {
     Search(search::Arguments),
     /// Say what changed between two runs, from two logs or from one
     Compare(compare::Arguments),
+    /// Print the log with secrets hidden and identifiers replaced, ready to share
+    Redact(redact::Arguments),
+    /// Print the calls as HAR or curl, or a report as Markdown, redacted
+    #[command(subcommand)]
+    Export(export::Format),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -54,6 +61,8 @@ fn main() -> ExitCode {
         Command::Report(arguments) => report::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Search(arguments) => search::run(&arguments),
+        Command::Redact(arguments) => redact::run(&arguments),
+        Command::Export(format) => export::run(&format),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "tfsift", &mut script);

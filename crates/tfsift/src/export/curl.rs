@@ -1,0 +1,76 @@
+//! A call as a command for a POSIX shell.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::io;
+
+use bstr::ByteSlice;
+
+use crate::Log;
+use crate::model::Exchange;
+use crate::redact::{Setting, Sharing};
+use crate::words::printable;
+
+/// curl sets these itself, and would be misled by the logged ones.
+const CURL_OWN: [&str; 5] = ["host", "content-length", "accept-encoding", "transfer-encoding", "connection"];
+
+/// The request, redacted. Secrets and identifiers must be put back before it can work.
+pub fn curl(log: &Log, sharing: &mut Sharing, exchange: &Exchange) -> io::Result<String> {
+    let request = log.request(exchange)?.unwrap_or_default();
+    let method = exchange.method.as_deref().unwrap_or("GET");
+    let url = sharing.string(log, exchange.url.as_deref().unwrap_or(""), Setting::Message);
+    // Each text follows a flag of its own, so that none can be taken for a flag or a file name.
+    let mut lines = vec![match method {
+        "HEAD" => format!("curl --globoff --head --url {}", quoted(&url)),
+        _ => format!(
+            "curl --globoff -X {} --url {}",
+            quoted(&sharing.string(log, method, Setting::Message)),
+            quoted(&url)
+        ),
+    }];
+    let is_name = |name: &str| name.starts_with(|first: char| first.is_ascii_alphabetic());
+    for (name, value) in sharing.headers(log, &request.headers) {
+        if is_name(&name) && !CURL_OWN.iter().any(|own| name.eq_ignore_ascii_case(own)) {
+            lines.push(format!("-H {}", quoted(&format!("{name}: {value}").replace(['\r', '\n'], " "))));
+        }
+    }
+    let body = as_text(&request.body);
+    if let Some(body) = body.as_ref().filter(|body| !body.is_empty()) {
+        lines.push(format!("--data-raw {}", quoted(&sharing.string(log, body, Setting::Body(exchange)))));
+    }
+    let note = match body {
+        None => " # The binary body is left out.",
+        Some(_) if request.is_truncated => " # The log has only the start of the body.",
+        Some(_) => "",
+    };
+    Ok(lines.join(" \\\n  ") + note)
+}
+
+/// A body, unless it is binary.
+pub(super) fn as_text(body: &[u8]) -> Option<Cow<'_, str>> {
+    let is_binary = memchr::memchr(0, body).is_some() || body.starts_with(b"\x1f\x8b");
+    (!is_binary).then(|| body.to_str_lossy())
+}
+
+/// One word for the shell. A control character would act on the terminal as it was pasted, so `printf` makes it.
+fn quoted(text: &str) -> String {
+    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return text.to_owned();
+    }
+    let mut word = String::from("'");
+    for letter in text.chars() {
+        let mut bytes = [0; 4];
+        let bytes = &*letter.encode_utf8(&mut bytes);
+        match letter {
+            '\'' => word.push_str(r"'\''"),
+            ' '..='~' | '\n' => word.push(letter),
+            _ if letter != '\t' && printable(bytes) == bytes => word.push(letter),
+            _ => {
+                word.push_str("'\"$(printf '");
+                bytes.bytes().for_each(|byte| _ = write!(word, "\\{byte:03o}"));
+                word.push_str("')\"'");
+            }
+        }
+    }
+    word + "'"
+}

@@ -1,0 +1,299 @@
+//! HAR 1.2, which browsers' network panels and most HTTP tools open. Our own fields start with `_`.
+
+use std::io::{self, Write};
+
+use bstr::ByteSlice;
+use jiff::Timestamp;
+use jiff::tz::Offset;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde::Serialize;
+
+use crate::Log;
+use crate::model::{Certainty, Exchange, HttpMessage, Run};
+use crate::redact::{Setting, Sharing, Step};
+
+/// Calls in one step, and what one is worth in bytes of the steps before.
+const BATCH: usize = 64;
+const WEIGHT: u64 = 8 << 10;
+
+pub(super) struct Har {
+    calls: Vec<(usize, usize)>,
+    written: usize,
+    is_closed: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    started_date_time: String,
+    time: u32,
+    request: Request,
+    response: Response,
+    cache: Cache,
+    timings: Timings,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    comment: String,
+    #[serde(rename = "_line")]
+    line: u64,
+    #[serde(rename = "_operation", skip_serializing_if = "Option::is_none")]
+    operation: Option<String>,
+    #[serde(rename = "_resource", skip_serializing_if = "Option::is_none")]
+    resource: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Cache {}
+
+#[derive(Serialize)]
+struct Timings {
+    send: u32,
+    wait: u32,
+    receive: u32,
+}
+
+#[derive(Serialize)]
+struct Pair {
+    name: String,
+    value: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Message {
+    http_version: String,
+    cookies: [Pair; 0],
+    headers: Vec<Pair>,
+    /// A log does not keep the bytes that were sent, so both are -1, for unknown.
+    headers_size: i8,
+    body_size: i8,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Request {
+    method: String,
+    url: String,
+    #[serde(flatten)]
+    message: Message,
+    query_string: Vec<Pair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    post_data: Option<Content>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Response {
+    status: u16,
+    status_text: String,
+    #[serde(flatten)]
+    message: Message,
+    content: Content,
+    #[serde(rename = "redirectURL")]
+    redirect_url: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Content {
+    /// Only a response has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<usize>,
+    mime_type: String,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comment: Option<&'static str>,
+}
+
+impl Har {
+    pub fn new(log: &Log, mut calls: Vec<(usize, usize)>) -> Self {
+        calls.sort_by_key(|&(run, exchange)| (run, log.runs[run].exchanges[exchange].started));
+        Self { calls, written: 0, is_closed: false }
+    }
+
+    pub fn progress(&self) -> Step {
+        Step {
+            done: self.written as u64 * WEIGHT + u64::from(self.is_closed),
+            total: self.calls.len() as u64 * WEIGHT + 1,
+        }
+    }
+
+    pub fn step(&mut self, log: &Log, sharing: &mut Sharing, out: &mut dyn Write) -> io::Result<Step> {
+        let mut json = Vec::new();
+        if self.written == 0 && !self.is_closed {
+            let creator = concat!(r#"{"name":"tfsift","version":""#, env!("CARGO_PKG_VERSION"), r#""}"#);
+            write!(json, r#"{{"log":{{"version":"1.2","creator":{creator},"entries":["#)?;
+        }
+        for &(run, exchange) in self.calls[self.written..].iter().take(BATCH) {
+            let run = &log.runs[run];
+            json.extend_from_slice(if self.written == 0 { b"\n" } else { b",\n" });
+            serde_json::to_writer(
+                &mut json,
+                &Writer { log, sharing, exchange: &run.exchanges[exchange] }.entry(run)?,
+            )?;
+            self.written += 1;
+            if json.len() > 1 << 20 {
+                break;
+            }
+        }
+        if self.written == self.calls.len() && !std::mem::replace(&mut self.is_closed, true) {
+            json.extend_from_slice(b"\n]}}\n");
+        }
+        out.write_all(&json)?;
+        Ok(self.progress())
+    }
+}
+
+struct Writer<'a> {
+    log: &'a Log,
+    sharing: &'a mut Sharing,
+    exchange: &'a Exchange,
+}
+
+impl Writer<'_> {
+    fn shared(&mut self, text: &str) -> String {
+        self.sharing.string(self.log, text, Setting::Message)
+    }
+
+    fn entry(mut self, run: &Run) -> io::Result<Entry> {
+        let (log, exchange) = (self.log, self.exchange);
+        let lines = log.lines(exchange.first_side().span);
+        let time = exchange.duration_ms.unwrap_or(0);
+        let doubts = [
+            (exchange.mention_only, "One log line names this call; nothing of it was dumped."),
+            (!exchange.mention_only && exchange.request.is_none(), "The log lacks the request."),
+            (!exchange.mention_only && exchange.response.is_none(), "The log lacks the response."),
+            (
+                exchange.pairing.is_some_and(|it| it.certainty == Certainty::Inferred),
+                "The pairing is inferred.",
+            ),
+            (exchange.started.is_none(), "The time is unknown."),
+            (exchange.duration_ms.is_none(), "The duration is unknown."),
+            (
+                matches!(exchange.attribution, crate::model::Attribution::Resource(_, basis) if basis.certainty == Certainty::Inferred),
+                "The resource is inferred.",
+            ),
+        ];
+        let doubts: Vec<_> = doubts.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();
+        Ok(Entry {
+            started_date_time: date(exchange.started.unwrap_or(0), log.sources[lines.source].zone),
+            time,
+            request: self.request(log.request(exchange)?.unwrap_or_default()),
+            response: self.response(log.response(exchange)?.unwrap_or_default()),
+            cache: Cache {},
+            timings: Timings { send: 0, wait: time, receive: 0 },
+            comment: doubts.join(" "),
+            line: lines.line,
+            operation: exchange.operation.as_deref().map(|operation| self.shared(operation)),
+            resource: exchange
+                .attribution
+                .resource()
+                .map(|resource| self.shared(&run.resources[resource].address)),
+        })
+    }
+
+    fn request(&mut self, logged: HttpMessage) -> Request {
+        let url = absolute(&self.shared(self.exchange.url.as_deref().unwrap_or("/")));
+        let query = url.split_once('?').map_or("", |(_, query)| query);
+        let pairs = form_urlencoded::parse(query.as_bytes());
+        let message = self.message(&logged);
+        Request {
+            method: self.shared(self.exchange.method.as_deref().unwrap_or("UNKNOWN")),
+            query_string: pairs
+                .map(|(name, value)| Pair { name: name.into(), value: value.into() })
+                .collect(),
+            post_data: (!logged.body.is_empty()).then(|| self.content(&logged, &message)),
+            message,
+            url,
+        }
+    }
+
+    fn response(&mut self, logged: HttpMessage) -> Response {
+        let (status, message) = (self.exchange.status.unwrap_or(0), self.message(&logged));
+        Response {
+            status,
+            status_text: self.shared(logged.reason.as_deref().unwrap_or("")),
+            content: Content { size: Some(logged.body.len()), ..self.content(&logged, &message) },
+            redirect_url: message.header("location").filter(|_| status / 100 == 3).unwrap_or("").into(),
+            message,
+        }
+    }
+
+    fn message(&mut self, logged: &HttpMessage) -> Message {
+        let headers = self.sharing.headers(self.log, &logged.headers);
+        Message {
+            http_version: self.shared(logged.version.as_deref().unwrap_or("")),
+            cookies: [],
+            headers: headers.into_iter().map(|(name, value)| Pair { name, value }).collect(),
+            headers_size: -1,
+            body_size: -1,
+        }
+    }
+
+    fn content(&mut self, logged: &HttpMessage, message: &Message) -> Content {
+        let (text, comment) = match super::curl::as_text(&logged.body) {
+            Some(text) => (
+                self.sharing.string(self.log, &text, Setting::Body(self.exchange)),
+                logged.is_truncated.then_some("The log has only the start of this body."),
+            ),
+            None => (String::new(), Some("A binary body cannot be searched for secrets, so it is left out.")),
+        };
+        let guess = match text.as_bytes().trim_ascii_start().first() {
+            Some(b'{' | b'[') => "application/json",
+            _ if text.as_bytes().starts_with_str("<?xml") => "application/xml",
+            _ => "",
+        };
+        Content {
+            size: None,
+            mime_type: message.header("content-type").unwrap_or(guess).into(),
+            text,
+            comment,
+        }
+    }
+}
+
+impl Message {
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name)).map(|header| &*header.value)
+    }
+}
+
+/// ISO 8601 in the log's own zone. A log that names none is taken to be in UTC.
+fn date(wall_clock: i64, zone: Option<i16>) -> String {
+    let offset = Offset::from_seconds(i32::from(zone.unwrap_or(0)) * 60).unwrap_or(Offset::UTC);
+    let time =
+        Timestamp::from_millisecond(wall_clock - i64::from(offset.seconds()) * 1000).unwrap_or_default();
+    format!("{:.3}", time.display_with_offset(offset))
+}
+
+/// HAR wants a whole, valid URL, where a log may have only a path, with anything in it.
+fn absolute(url: &str) -> String {
+    const ILLEGAL: &AsciiSet = &CONTROLS
+        .add(b' ')
+        .add(b'"')
+        .add(b'#')
+        .add(b'<')
+        .add(b'>')
+        .add(b'\\')
+        .add(b'^')
+        .add(b'`')
+        .add(b'{')
+        .add(b'|')
+        .add(b'}');
+    const ILLEGAL_IN_PATH: &AsciiSet = &ILLEGAL.add(b'[').add(b']');
+    let authority = ["https://", "http://"].iter().find_map(|scheme| url.strip_prefix(scheme));
+    let (origin, path) = match authority {
+        Some(rest) => url.split_at(url.len() - rest.len() + rest.find(['/', '?']).unwrap_or(rest.len())),
+        None if url.starts_with('/') => ("https://unknown.invalid", url),
+        None => ("https://unknown.invalid/", url),
+    };
+    let encoded: String =
+        utf8_percent_encode(origin, ILLEGAL).chain(utf8_percent_encode(path, ILLEGAL_IN_PATH)).collect();
+    let mut parts = encoded.split('%');
+    let mut valid = parts.next().unwrap_or("").to_owned();
+    for part in parts {
+        let is_escape =
+            part.as_bytes().first_chunk::<2>().is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit));
+        valid.extend([if is_escape { "%" } else { "%25" }, part]);
+    }
+    valid
+}

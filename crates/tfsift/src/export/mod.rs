@@ -1,0 +1,81 @@
+//! What can be taken away from a log, always redacted: its text, HAR, a Markdown report, a curl command.
+
+mod curl;
+mod har;
+mod markdown;
+mod markup;
+mod selection;
+
+use std::io::{self, Write};
+
+pub use curl::curl;
+pub use selection::{entries_of_finding, entries_of_resource, every_call};
+
+use crate::redact::{Sharing, Step, Stream, Stretch};
+use crate::{EntryId, Log};
+
+/// An export that is written in steps of about a megabyte, so that it can show progress and be dropped.
+pub struct Export(Format);
+
+enum Format {
+    Text(Stream),
+    Har(har::Har),
+    /// The run, until it has been written.
+    Markdown(Option<usize>),
+}
+
+impl Export {
+    /// The whole log, line for line. Its console output follows, if that was opened with it.
+    pub fn log(log: &Log) -> Self {
+        Self(Format::Text(Stream::whole(log)))
+    }
+
+    /// Only these entries, which are in ascending order.
+    pub fn entries(log: &Log, ids: impl IntoIterator<Item = EntryId>) -> Self {
+        let mut stretches: Vec<Stretch> = Vec::new();
+        for entry in ids.into_iter().map(|id| log.entry(id)) {
+            match stretches.last_mut() {
+                Some(last) if last.source == entry.source && last.bytes.end == entry.bytes.start => {
+                    last.bytes.end = entry.bytes.end
+                }
+                _ => stretches.push(Stretch { source: entry.source, bytes: entry.bytes }),
+            }
+        }
+        Self(Format::Text(Stream::new(stretches)))
+    }
+
+    /// HAR 1.2 of these calls, each a run and one of its exchanges.
+    pub fn har(log: &Log, calls: Vec<(usize, usize)>) -> Self {
+        Self(Format::Har(har::Har::new(log, calls)))
+    }
+
+    /// A report on one run that fits in a GitHub issue.
+    pub fn markdown(run: usize) -> Self {
+        Self(Format::Markdown(Some(run)))
+    }
+
+    /// The first steps of a log's first export write nothing: they look for its identifiers.
+    pub fn step(&mut self, log: &Log, sharing: &mut Sharing, out: &mut impl Write) -> io::Result<Step> {
+        let survey = sharing.survey(log)?;
+        let may_write = survey.is_done();
+        let own = match &mut self.0 {
+            Format::Text(stream) if may_write => sharing.copy(log, stream, out)?,
+            Format::Text(stream) => stream.progress(),
+            Format::Har(har) if may_write => har.step(log, sharing, out)?,
+            Format::Har(har) => har.progress(),
+            Format::Markdown(run) => {
+                if let Some(run) = run.take_if(|_| may_write) {
+                    out.write_all(markdown::report(log, sharing, run)?.as_bytes())?;
+                }
+                Step { done: run.is_none().into(), total: 1 }
+            }
+        };
+        Ok(survey.and(own))
+    }
+
+    /// Takes all the steps.
+    pub fn write(mut self, log: &Log, sharing: &mut Sharing, out: &mut impl Write) -> io::Result<()> {
+        while !self.step(log, sharing, out)?.is_done() {}
+        Ok(())
+    }
+}

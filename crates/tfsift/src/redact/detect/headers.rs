@@ -1,0 +1,149 @@
+//! Credentials in HTTP headers and URLs. The scheme, the cookie's name and the user stay.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::names::{Doubt, Verdict};
+use super::{Search, value};
+use crate::redact::escape::{self, letter};
+use crate::redact::{Kind, MASK, looks};
+use crate::text::Scan;
+
+const SCHEMES: [&str; 12] = [
+    "bearer",
+    "basic",
+    "token",
+    "digest",
+    "negotiate",
+    "ntlm",
+    "ssws",
+    "dpop",
+    "sharedkey",
+    "apikey",
+    "oauth",
+    "aws",
+];
+const COOKIE_ATTRIBUTES: [&str; 7] =
+    ["path", "domain", "expires", "max-age", "samesite", "version", "priority"];
+
+/// The end of a header's line, which may be inside a string or one of Go's lists.
+pub(super) fn line_end(text: &[u8], start: usize) -> usize {
+    let text = text.head(start + (1 << 16));
+    let closer = if text[start..].starts_with(b"[") { b']' } else { b'\n' };
+    let mut at = start;
+    while let Some(next) = letter(text, at) {
+        let opens_parameter =
+            next.byte == b'"' && text[..at].ends_with(b"=") && !value::ends_line(text, next.end);
+        at = match value::quoted(text, at)
+            .filter(|string| opens_parameter && !text[string.inside.clone()].starts_with(b","))
+        {
+            Some(string) => string.end.max(next.end),
+            None if !next.is_encoded && (next.byte < b' ' || next.byte == b'"' || next.byte == closer) => {
+                break;
+            }
+            None if text[at..].starts_with(b": timestamp=") => break,
+            None => next.end,
+        };
+    }
+    at
+}
+
+fn is_one_of(word: &[u8], list: &[&str]) -> bool {
+    list.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+}
+
+impl Search<'_> {
+    pub(super) fn authorization(&mut self, range: Range<usize>, verdict: Verdict, lead: Option<usize>) {
+        let start = range.start + usize::from(self.text[range.clone()].starts_with(b"["));
+        let value = self.text[start..range.end].trim_ascii_end();
+        let (scheme, credential) =
+            value.cut(" ").filter(|(scheme, _)| scheme.len() < 30).unwrap_or((b"", value));
+        let credential = credential.trim_ascii_start();
+        let end = start + value.len();
+        // A signed request's region, service and signed headers help debugging.
+        if scheme.starts_with(b"AWS4-") {
+            for (name, kind) in [("Credential=", Kind::Key), ("Signature=", Kind::Signature)] {
+                let Some((_, rest)) = value.cut(name) else { continue };
+                let part = rest.take_while(|byte| !b"/, ".contains(&byte)).0;
+                self.push(
+                    end - rest.len()..end - rest.len() + part.len(),
+                    kind,
+                    kind == Kind::Key && !looks::is_common(part),
+                    lead,
+                );
+            }
+            return self.hidden_until = end;
+        }
+        let is_sentence = credential.contains(&b' ') && !credential.contains(&b'=');
+        let verdict =
+            if is_one_of(scheme, &SCHEMES) { Verdict { doubt: Doubt::None, ..verdict } } else { verdict };
+        if !is_sentence && verdict.accepts(credential) {
+            let spreads = !looks::is_common(credential) && !credential.contains(&b' ');
+            self.push(end - credential.len()..end, Kind::Authorization, spreads, lead);
+        }
+    }
+
+    pub(super) fn cookies(&mut self, range: Range<usize>, verdict: Verdict) {
+        let mut start = range.start;
+        for cookie in self.text[range].split_str(";") {
+            let end = start + cookie.trim_ascii_end().len();
+            start += cookie.len() + 1;
+            let (name, value) = cookie.trim_ascii().cut("=").unwrap_or((b"", cookie.trim_ascii()));
+            let is_value =
+                if name.is_empty() { verdict.accepts(value) } else { !is_one_of(name, &COOKIE_ATTRIBUTES) };
+            if is_value && !name.contains(&b' ') {
+                self.push(
+                    end - value.len()..end,
+                    Kind::Cookie,
+                    value.len() >= 12 && !looks::is_wordy(value),
+                    None,
+                );
+            }
+        }
+    }
+
+    /// `Bearer …` outside a header.
+    pub(super) fn bearer(&mut self, at: usize) {
+        let start = escape::after_spaces(self.text, at + "bearer".len());
+        let token = self.text[start..].take_while(|byte| looks::is_base64(byte) || b".=~".contains(&byte)).0;
+        let is_parameter = token.trim_end_with(|letter| letter == '=').contains(&b'=')
+            || token.len() < 20 && token.ends_with(b"=");
+        if start > at + "bearer".len() && token.len() >= 12 && !is_parameter {
+            self.take(start..start + token.len(), Verdict { kind: Kind::Token, doubt: Doubt::Some }, None);
+        }
+    }
+
+    /// `scheme://user:password@host`, and Go's `user:password@tcp(host)`, around an `@`.
+    pub(super) fn url_password(&mut self, at: usize) {
+        let text = self.text;
+        let is_part = |byte: &&u8| **byte > b' ' && !b"\"'<>".contains(byte);
+        let is_host = text.get(at + 1).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'[');
+        if !is_host || text[at + 1..].starts_with(b"v") && text.get(at + 2).is_some_and(u8::is_ascii_digit) {
+            return;
+        }
+        let before = &text[at - text[..at].iter().rev().take(300).take_while(is_part).count()..at];
+        let user = match before.rsplit_once_str("://").or_else(|| before.rsplit_once_str(":\\/\\/")) {
+            Some((_, user)) => user,
+            None if text[at..].starts_with(b"@tcp(") => before.rsplit_str("=").next().unwrap_or(before),
+            None => return,
+        };
+        match user.cut(":") {
+            Some((name, password)) if name.find_byteset("/?").is_none() => {
+                let (port, path) = password.take_while(|byte| byte.is_ascii_digit());
+                let is_port = !port.is_empty() && matches!(path.first(), Some(b'/' | b'?' | b','));
+                if !is_port && !password.ends_with(MASK.as_bytes()) {
+                    self.take(
+                        at - password.len()..at,
+                        Verdict { kind: Kind::Password, doubt: Doubt::None },
+                        None,
+                    )
+                }
+            }
+            None if user.find_byteset("/?").is_none() => {
+                self.take(at - user.len()..at, Verdict { kind: Kind::Token, doubt: Doubt::Much }, None)
+            }
+            _ => {}
+        }
+    }
+}

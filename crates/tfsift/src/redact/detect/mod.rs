@@ -1,0 +1,161 @@
+//! Finds secrets in any text, raw or decoded, by where they stand and by their shape.
+//!
+//! One sieve finds the words that could matter, and only the text around those is parsed.
+
+mod arguments;
+mod fields;
+mod headers;
+pub(super) mod names;
+mod shapes;
+mod stores;
+mod value;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+pub(super) use shapes::pem_line;
+pub(super) use stores::Scope;
+
+use super::sieve::Sieve;
+use super::{Kind, escape, looks};
+
+/// A secret's place in a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Hit {
+    pub range: Range<usize>,
+    pub kind: Kind,
+    /// The value is distinctive enough to hide wherever it recurs.
+    pub spreads: bool,
+    /// Its own line does not show it to be secret. From here to its end is what marks this one place.
+    pub lead: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Cue {
+    Name,
+    Shape,
+    Pem,
+    Bearer,
+    Variable,
+    Store(stores::Marker),
+}
+
+static CUES: LazyLock<Sieve<Cue>> = LazyLock::new(|| {
+    let others = [
+        ("-begin", Cue::Pem),
+        ("bearer", Cue::Bearer),
+        ("-var", Cue::Variable),
+        ("-backend-c", Cue::Variable),
+    ];
+    let stores = stores::MARKERS.map(|(word, marker)| (word, Cue::Store(marker)));
+    let names = names::CUES.map(|word| (word, Cue::Name));
+    Sieve::new(shapes::cues().map(|word| (word, Cue::Shape)).chain(others).chain(stores).chain(names))
+});
+
+/// How far a rule may look for what makes a value secret.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// The text is one message, or part of one.
+    Message,
+    /// The text is a stretch of the file, where the next line may be someone else's.
+    Line,
+}
+
+/// One search of one text.
+struct Search<'a> {
+    text: &'a [u8],
+    reach: Reach,
+    hits: &'a mut Vec<Hit>,
+    /// How far each rule has read. None reads a text twice, which keeps the time linear.
+    hidden_until: usize,
+    walked_until: usize,
+    shaped_until: usize,
+    pem_until: usize,
+    kubernetes_until: usize,
+    line_end: usize,
+}
+
+/// Appends the secrets in `text`. They may overlap, and are in no strict order.
+pub(super) fn find(text: &[u8], scope: Scope, reach: Reach, hits: &mut Vec<Hit>) {
+    let mut search = Search::new(text, reach, hits);
+    let (cues, mut from, mut name_end) = (&*CUES, 0, 0);
+    while let Some((at, cue)) = cues.next(text, &mut from) {
+        match cue {
+            Cue::Pem => search.pem(at),
+            _ if at < search.hidden_until => {}
+            Cue::Name if at < name_end => {}
+            Cue::Name => name_end = search.name(at),
+            Cue::Shape => search.shape(at),
+            Cue::Bearer => search.bearer(at),
+            Cue::Variable => search.variable(at),
+            Cue::Store(marker) => search.marker(at, marker),
+        }
+    }
+    memchr::memchr_iter(b'@', text).for_each(|at| search.url_password(at));
+    search.scope(scope);
+}
+
+/// Appends the secrets that `value` has because it is called `name`.
+#[inline]
+pub(super) fn find_named(name: &[u8], value: &[u8], hits: &mut Vec<Hit>) {
+    if let Some(verdict) = names::judge(name) {
+        Search::new(value, Reach::Message, hits).take(0..value.len(), verdict, None);
+    }
+}
+
+impl<'a> Search<'a> {
+    fn new(text: &'a [u8], reach: Reach, hits: &'a mut Vec<Hit>) -> Self {
+        Self {
+            text,
+            reach,
+            hits,
+            hidden_until: 0,
+            walked_until: 0,
+            shaped_until: 0,
+            pem_until: 0,
+            line_end: 0,
+            kubernetes_until: 0,
+        }
+    }
+
+    /// The text, up to where a rule that began at `at` must stop.
+    fn within_reach(&mut self, at: usize) -> &'a [u8] {
+        if self.reach == Reach::Message {
+            return self.text;
+        }
+        if at >= self.line_end {
+            self.line_end = escape::line_end(self.text, at);
+        }
+        &self.text[..self.line_end]
+    }
+
+    fn push(&mut self, range: Range<usize>, kind: Kind, spreads: bool, lead: Option<usize>) {
+        if !looks::is_placeholder(&self.text[range.clone()]) {
+            // A rule that looked ahead has left text behind that is yet to be searched.
+            if lead.is_none() {
+                self.hidden_until = self.hidden_until.max(range.end);
+            }
+            self.hits.push(Hit { range, kind, spreads, lead });
+        }
+    }
+
+    /// Hides the value if it looks as much like a secret as its name requires.
+    fn take(&mut self, range: Range<usize>, verdict: names::Verdict, lead: Option<usize>) {
+        let value = &self.text[range.clone()];
+        match verdict.kind {
+            Kind::Authorization => self.authorization(range, verdict, lead),
+            Kind::Cookie => self.cookies(range, verdict),
+            _ if !verdict.accepts(value) => {}
+            kind => {
+                // A secret's name is often logged as `secret`, and a store holds hosts and user names too.
+                let may_be_name = kind != Kind::Password
+                    && looks::is_wordy(value)
+                    && !value.iter().any(u8::is_ascii_uppercase)
+                    || kind != Kind::Password && lead.is_some() && looks::is_reference(value);
+                // Each request has a signature of its own, which is of no use for another.
+                let is_single_use = kind == Kind::Signature && value.iter().all(u8::is_ascii_hexdigit);
+                self.push(range, kind, !(looks::is_common(value) || may_be_name || is_single_use), lead)
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The one door for outgoing text.
+
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
+
+use super::collect::Secrets;
+use super::detect::{self, Reach, Scope};
+use super::known::Known;
+use super::{MASK, Place, identity, merge};
+use crate::model::Exchange;
+
+/// Masks text on its way out of the core. Identifiers stay: only exports replace those.
+pub struct Door {
+    pub(super) secrets: Secrets,
+    /// Built on first use, so that it never delays the end of reading.
+    known: OnceCell<Known>,
+    is_open: Cell<bool>,
+}
+
+/// What is known of a text besides its content.
+#[derive(Clone, Copy)]
+pub(crate) enum Setting<'a> {
+    /// One message, or part of one.
+    Message,
+    /// The value of a header or a field of this name.
+    Named(&'a str),
+    Body(&'a Exchange),
+    /// A stretch of the file.
+    File,
+}
+
+impl Door {
+    pub(super) fn new(secrets: Secrets) -> Self {
+        Self { secrets, known: OnceCell::new(), is_open: Cell::new(false) }
+    }
+
+    /// `text` with its secrets hidden.
+    pub fn text(&self, text: &str) -> String {
+        mask(text, &self.hidden(text))
+    }
+
+    /// A header's or a field's value, whose name may be all that marks it as secret.
+    pub fn value(&self, name: &str, value: &str) -> String {
+        mask(value, &self.hidden_in_value(name, value))
+    }
+
+    /// A request's or a response's body, in which the URL can make a bland field secret.
+    pub fn body(&self, exchange: &Exchange, body: &str) -> String {
+        mask(body, &self.hidden_in_body(exchange, body))
+    }
+
+    /// What `text` hides: byte ranges in order, apart, and on character boundaries.
+    pub fn hidden(&self, text: &str) -> Vec<Range<usize>> {
+        self.ranges(text, Setting::Message)
+    }
+
+    /// What `value` hides.
+    pub fn hidden_in_value(&self, name: &str, value: &str) -> Vec<Range<usize>> {
+        self.ranges(value, Setting::Named(name))
+    }
+
+    /// What `body` hides.
+    pub fn hidden_in_body(&self, exchange: &Exchange, body: &str) -> Vec<Range<usize>> {
+        self.ranges(body, Setting::Body(exchange))
+    }
+
+    /// While this is on, the door hides nothing. Exports are redacted all the same.
+    pub fn show_secrets(&self, show: bool) {
+        self.is_open.set(show);
+    }
+
+    pub fn shows_secrets(&self) -> bool {
+        self.is_open.get()
+    }
+
+    /// How many distinct secret values the pass collected.
+    pub fn count(&self) -> usize {
+        self.secrets.count()
+    }
+
+    fn ranges(&self, text: &str, setting: Setting) -> Vec<Range<usize>> {
+        let mut places = Vec::new();
+        if !self.is_open.get() {
+            self.places(text.as_bytes(), setting, &mut places);
+        }
+        merge(text.as_bytes(), &mut places);
+        places.into_iter().map(|place| place.range).collect()
+    }
+
+    pub(super) fn places(&self, text: &[u8], setting: Setting, places: &mut Vec<Place>) {
+        let known = self.known.get_or_init(|| {
+            let mut known = Known::default();
+            self.secrets.teach(&mut known);
+            known
+        });
+        match setting {
+            Setting::Message => find(text, Scope::Ordinary, Reach::Message, known, places),
+            Setting::File => find(text, Scope::Ordinary, Reach::Line, known, places),
+            Setting::Body(exchange) => {
+                // The same exchange's error is no secret, and its request's secrets are known by now.
+                let scope = if exchange.fault.is_some() { Scope::Ordinary } else { Scope::of(exchange) };
+                find(text, scope, Reach::Message, known, places)
+            }
+            Setting::Named(name) => {
+                let mut hits = Vec::new();
+                detect::find_named(name.as_bytes(), text, &mut hits);
+                places.extend(hits.into_iter().map(|hit| Place::of(text, hit.range, hit.kind)));
+                find(text, Scope::Ordinary, Reach::Message, known, places)
+            }
+        }
+    }
+}
+
+/// Appends the places of the secrets that are known, and of those that the text itself gives away.
+pub(super) fn find(text: &[u8], scope: Scope, reach: Reach, known: &Known, places: &mut Vec<Place>) {
+    known.find(text, places);
+    let mut hits = Vec::new();
+    detect::find(text, scope, reach, &mut hits);
+    places.extend(hits.into_iter().map(|hit| Place::of(text, hit.range, hit.kind)));
+}
+
+impl Place {
+    pub(super) fn of(text: &[u8], range: Range<usize>, kind: super::Kind) -> Self {
+        Self { id: identity(&text[range.clone()]), range, kind }
+    }
+}
+
+/// `text` with `MASK` in place of each of the ranges that a `Door` gave for it.
+pub fn mask(text: &str, hidden: &[Range<usize>]) -> String {
+    let (mut masked, mut from) = (String::with_capacity(text.len()), 0);
+    for range in hidden {
+        masked.extend([&text[from..range.start], MASK]);
+        from = range.end;
+    }
+    masked + &text[from..]
+}

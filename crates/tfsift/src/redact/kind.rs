@@ -1,0 +1,75 @@
+//! The kinds of thing that are hidden or replaced.
+
+/// In the order in which a review lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Password,
+    PrivateKey,
+    Key,
+    Token,
+    Authorization,
+    Cookie,
+    Signature,
+    /// What a secret store holds, and data that often has credentials in it.
+    Secret,
+    /// A value given on Terraform's command line.
+    Argument,
+    /// The user's own word or pattern.
+    Custom,
+    /// A subscription, tenant, account or directory object.
+    Account,
+    Project,
+    Email,
+    Address,
+    User,
+}
+
+impl Kind {
+    pub const ALL: [Self; 15] = {
+        use Kind::*;
+        [
+            Password,
+            PrivateKey,
+            Key,
+            Token,
+            Authorization,
+            Cookie,
+            Signature,
+            Secret,
+            Argument,
+            Custom,
+            Account,
+            Project,
+            Email,
+            Address,
+            User,
+        ]
+    };
+
+    /// Identifiers get stand-ins, and only in exports. Secrets are masked everywhere.
+    pub fn is_identifier(self) -> bool {
+        self >= Self::Account
+    }
+
+    /// A heading for a list of them.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Password => "Passwords",
+            Self::PrivateKey => "Private keys",
+            Self::Key => "Access and API keys",
+            Self::Token => "Tokens",
+            Self::Authorization => "Authorization headers",
+            Self::Cookie => "Cookies",
+            Self::Signature => "Signatures",
+            Self::Secret => "Secret values",
+            Self::Argument => "Command-line values",
+            Self::Custom => "Your words and patterns",
+            Self::Account => "Account, subscription and tenant ids",
+            Self::Project => "Project ids",
+            Self::Email => "E-mail addresses",
+            Self::Address => "Public IP addresses",
+            Self::User => "User names",
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! Finds known values wherever they recur, however they are escaped, coloured or broken over lines.
+//!
+//! Each value is filed under a few anchors: eight bytes of it that no escaping changes. The text is
+//! probed at every fifth byte, so the time does not depend on how many values there are, and there is
+//! no automaton to build.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use foldhash::HashMap;
+
+use super::escape::{self, letter};
+use super::spellings::{self, is_plain};
+use super::{Kind, Place, looks};
+use crate::text::Scan;
+
+const ANCHOR: usize = 8;
+const GRAM: usize = 4;
+const STRIDE: usize = ANCHOR - GRAM + 1;
+/// Values under one anchor. Others that have no anchor of their own share all their text with these.
+const CROWD: usize = 64;
+/// Prefixes and headers between the two halves of a broken line.
+const LONGEST_PREFIX: usize = 400;
+
+/// What to hide where a pattern matches.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Extent {
+    Whole,
+    /// All of it, if it is not part of a longer word.
+    Word,
+    /// This part. The rest is the text around it at the one place where it is secret.
+    Part(Range<u16>),
+    /// The whole run of base64 or hex that it is in.
+    Run,
+}
+
+struct Pattern {
+    bytes: Range<u32>,
+    extent: Extent,
+    kind: Kind,
+    id: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Anchor {
+    pattern: u32,
+    /// How far into its spelling of the pattern it is.
+    offset: u32,
+    /// The next with the same eight bytes, counting from 1.
+    next: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Known {
+    bytes: Vec<u8>,
+    patterns: Vec<Pattern>,
+    anchors: Vec<Anchor>,
+    /// The first anchor with these bytes, counting from 1, and how many there are.
+    chains: HashMap<u64, (u32, u32)>,
+    /// For the hash of four bytes, a bit for each offset at which some anchor has them.
+    offsets: Vec<u8>,
+}
+
+fn key(bytes: &[u8]) -> Option<u64> {
+    bytes.first_chunk().copied().map(u64::from_le_bytes)
+}
+
+#[inline(always)]
+fn slot(gram: u32, slots: usize) -> usize {
+    (u64::from(gram).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 36) as usize & (slots - 1)
+}
+
+impl Known {
+    pub fn add(&mut self, pattern: &[u8], extent: Extent, kind: Kind, id: u64) {
+        if pattern.len() < ANCHOR {
+            return;
+        }
+        let start = self.bytes.len() as u32;
+        self.bytes.extend_from_slice(pattern);
+        let is_whole = extent == Extent::Whole;
+        self.patterns.push(Pattern { bytes: start..self.bytes.len() as u32, extent, kind, id });
+        let is_stable = |&at: &usize| pattern[at..at + ANCHOR].iter().all(|&byte| is_plain(byte));
+        let stable = (0..=pattern.len() - ANCHOR).filter(is_stable);
+        let Some(first) = self.anchor(pattern, stable.clone()) else {
+            return spellings::escaped(pattern).iter().for_each(|spelling| {
+                self.anchor(spelling, 0..spelling.len().saturating_sub(ANCHOR - 1));
+            });
+        };
+        // A line can break inside one anchor, but not inside two.
+        if is_whole {
+            self.anchor(pattern, stable.rev().filter(|at| at.abs_diff(first) >= ANCHOR));
+        }
+    }
+
+    /// Files the latest pattern under the place that the fewest others share, and that is least like a word.
+    fn anchor(&mut self, spelling: &[u8], places: impl Iterator<Item = usize>) -> Option<usize> {
+        let pattern = self.patterns.len() as u32 - 1;
+        let mut best: Option<(u32, usize)> = None;
+        for at in places {
+            let window = &spelling[at..at + ANCHOR];
+            let chain = self.chains.get(&key(window)?);
+            if chain.is_some_and(|&(first, _)| self.anchors[first as usize - 1].pattern == pattern) {
+                return Some(at);
+            }
+            let is_wordlike =
+                window[1..].iter().all(|byte| !byte.is_ascii_uppercase() && !byte.is_ascii_digit())
+                    || window.iter().filter(|&&byte| byte == window[3]).count() > 3;
+            let cost = 2 * chain.map_or(0, |(_, count)| *count) + u32::from(is_wordlike);
+            best = Some(best.map_or((cost, at), |best| if cost < best.0 { (cost, at) } else { best }));
+            if cost == 0 {
+                break;
+            }
+        }
+        let (_, at) = best?;
+        let (first, count) = self.chains.entry(key(&spelling[at..])?).or_default();
+        self.anchors.push(Anchor { pattern, offset: at as u32, next: *first });
+        (*first, *count) = (self.anchors.len() as u32, *count + 1);
+        if self.chains.len() * STRIDE * 16 > self.offsets.len() && self.offsets.len() < 1 << 23 {
+            self.offsets = vec![0; (self.offsets.len() * 4).max(1 << 14)];
+            self.chains.keys().for_each(|&key| Self::mark(&mut self.offsets, key));
+        }
+        Self::mark(&mut self.offsets, key(&spelling[at..])?);
+        Some(at)
+    }
+
+    fn mark(offsets: &mut [u8], key: u64) {
+        for offset in 0..STRIDE {
+            offsets[slot((key >> (8 * offset)) as u32, offsets.len())] |= 1 << offset;
+        }
+    }
+
+    /// Appends the places of known values, which may overlap and repeat.
+    pub fn find(&self, text: &[u8], places: &mut Vec<Place>) {
+        if self.patterns.is_empty() {
+            return;
+        }
+        self.find_spelled(text, places);
+        for (range, bytes) in spellings::byte_lists(text) {
+            let before = places.len();
+            self.find_spelled(&bytes, places);
+            places[before..].iter_mut().for_each(|place| place.range = range.clone());
+        }
+    }
+
+    fn find_spelled(&self, text: &[u8], places: &mut Vec<Place>) {
+        let mut run_end = 0;
+        for (number, bytes) in text.chunks(STRIDE).enumerate() {
+            let Some(gram) = bytes.first_chunk::<GRAM>() else { break };
+            let offsets = self.offsets[slot(u32::from_le_bytes(*gram), self.offsets.len())];
+            if offsets != 0 {
+                self.probe(text, number * STRIDE, offsets, &mut run_end, places);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn probe(&self, text: &[u8], probe: usize, offsets: u8, run_end: &mut usize, places: &mut Vec<Place>) {
+        for at in (0..STRIDE.min(probe + 1))
+            .filter(|offset| offsets >> offset & 1 == 1)
+            .map(|offset| probe - offset)
+        {
+            let Some(&(first, _)) = key(&text[at..]).and_then(|key| self.chains.get(&key)) else { continue };
+            let link = |number: u32| number.checked_sub(1).map(|index| self.anchors[index as usize]);
+            for anchor in std::iter::successors(link(first), |anchor| link(anchor.next)).take(CROWD) {
+                let Pattern { bytes, extent, kind, id } = &self.patterns[anchor.pattern as usize];
+                let pattern = &self.bytes[bytes.start as usize..bytes.end as usize];
+                if *extent == Extent::Run && at < *run_end {
+                    continue;
+                }
+                let hidden = match extent {
+                    Extent::Part(part) => part.start.into()..part.end.into(),
+                    _ => 0..pattern.len(),
+                };
+                let before = places.len();
+                let found = |range| places.push(Place { range, kind: *kind, id: *id });
+                locate(text, at, pattern, anchor.offset as usize, hidden, *extent == Extent::Whole, found);
+                match (extent, &mut places[before..]) {
+                    (Extent::Word, [first, ..]) if !is_word(text, &first.range) => places.truncate(before),
+                    (Extent::Run, found) => {
+                        for place in found {
+                            place.range = run(text, &place.range);
+                            *run_end = place.range.end;
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// A number may stand against letters, as in a bucket's name, but not against more digits.
+fn is_word(text: &[u8], range: &Range<usize>) -> bool {
+    let is_number = text[range.clone()].iter().all(u8::is_ascii_digit);
+    let goes_on = |byte: u8| if is_number { byte.is_ascii_digit() } else { byte.is_ascii_alphanumeric() };
+    range.len() >= 32
+        || !goes_on(escape::previous(text, range.start)) && !text.get(range.end).copied().is_some_and(goes_on)
+}
+
+fn run(text: &[u8], core: &Range<usize>) -> Range<usize> {
+    let mut start = escape::word(&text[..core.start], core.start, usize::MAX, looks::is_base64).start;
+    // `%2B`, `%2F` and `\/` are part of it too.
+    while let Some(before) = ["%2B", "%2F", "%2b", "%2f", "\\"]
+        .iter()
+        .find_map(|escape| text[..start].before(escape).filter(|_| escape.len() > 1 || text[start] == b'/'))
+    {
+        start = escape::word(before, before.len(), usize::MAX, looks::is_base64).start;
+    }
+    let mut end = core.end;
+    while let Some(next) = letter(text, end).filter(|next| looks::is_base64(next.byte) || next.byte == b'=') {
+        end = next.end;
+    }
+    start..end
+}
+
+/// Reports the `hidden` part of `pattern`, if the anchor at `at` is in it, as one range for each line.
+fn locate(
+    text: &[u8],
+    at: usize,
+    pattern: &[u8],
+    offset: usize,
+    hidden: Range<usize>,
+    takes_fragments: bool,
+    mut found: impl FnMut(Range<usize>),
+) {
+    if let Some(start) = at.checked_sub(offset).filter(|&start| text[start..].starts_with(pattern)) {
+        return found(start + hidden.start..start + hidden.end);
+    }
+    // How far the text agrees with the pattern byte for byte. Only an escape or a break excuses the rest.
+    let (head, tail) = pattern.split_at(offset.min(pattern.len()));
+    let left = text[..at].iter().rev().zip(head.iter().rev()).take_while(|(a, b)| a == b).count();
+    let right = text[at..].iter().zip(tail).take_while(|(a, b)| a == b).count();
+    let (start, end) = (at - left, at + right);
+    let ends_left = left == head.len() || !escape::previous(text, start).is_ascii_alphanumeric();
+    let ends_right = right == tail.len() || !text.get(end).is_some_and(u8::is_ascii_alphanumeric);
+    let is_escaped_anchor = right < ANCHOR || !tail[..ANCHOR].iter().all(|&byte| is_plain(byte));
+    if !(is_escaped_anchor || ends_left && ends_right) {
+        return;
+    }
+    let earliest = at.saturating_sub(if offset == 0 { 0 } else { LONGEST_PREFIX + 8 * offset });
+    let may_start = |&start: &usize| text[start] == pattern[0] || b"\\%&+".contains(&text[start]);
+    let follow = |start| follow(text, start, pattern, &hidden).filter(|(_, end)| *end > at);
+    if let Some((pieces, _)) = (earliest..=at).rev().filter(may_start).find_map(follow) {
+        return pieces.into_iter().for_each(found);
+    }
+    // The rest of the token is on another line, or was cut off.
+    let is_token = pattern.iter().all(|&byte| looks::is_base64(byte) || b".=~".contains(&byte));
+    let is_cut = |byte: Option<u8>| byte.is_none_or(|byte| !looks::is_base64(byte));
+    if takes_fragments
+        && is_token
+        && looks::is_generated(&text[start..end])
+        && is_cut(Some(escape::previous(text, start)).filter(|_| left < head.len()))
+        && is_cut(text.get(end).copied().filter(|_| right < tail.len()))
+    {
+        found(start..end);
+    }
+}
+
+/// Reads `pattern` from `at` through escapes, colour codes and line breaks. Returns the hidden part, and the end.
+fn follow(
+    text: &[u8],
+    mut at: usize,
+    pattern: &[u8],
+    hidden: &Range<usize>,
+) -> Option<(Vec<Range<usize>>, usize)> {
+    let mut pieces: Vec<Range<usize>> = Vec::new();
+    let mut number = 0;
+    while let Some(&wanted) = pattern.get(number) {
+        // Layers of quoting add backslashes as they please, so those prove nothing.
+        let is_optional = wanted == b'\\' && number > 0;
+        let end = if is_optional { Some(at) } else { escape::spells(text, at, wanted) };
+        let Some(end) = end else {
+            let is_wrap = wanted == b' ' && matches!(text.get(at), Some(b'\n' | b'\r'));
+            number += usize::from(is_wrap);
+            at = escape::after_colour(text, at)
+                .or_else(|| resume(text, at, &pattern[number..]))
+                .filter(|_| number > 0)?;
+            continue;
+        };
+        match pieces.last_mut() {
+            _ if !hidden.contains(&number) => {}
+            Some(piece) if piece.end == at => piece.end = end,
+            _ => pieces.push(at..end),
+        }
+        (at, number) = (end, number + 1);
+    }
+    Some((pieces, at))
+}
+
+/// If the line ends at `at`, the place on the next where `rest` begins.
+fn resume(text: &[u8], at: usize, rest: &[u8]) -> Option<usize> {
+    let line_break = letter(text, at).filter(|next| matches!(next.byte, b'\n' | b'\r'))?;
+    let start = letter(text, line_break.end)
+        .filter(|next| line_break.byte == b'\r' && next.byte == b'\n')
+        .unwrap_or(line_break)
+        .end;
+    let line = text[start..].head(LONGEST_PREFIX);
+    let line = &line[..escape::line_end(line, 0)];
+    let beginning = rest.head(ANCHOR);
+    let mut places = line.find_iter(beginning).map(|found| start + found);
+    places
+        .find(|&place| !escape::previous(text, place).is_ascii_alphanumeric())
+        .filter(|_| !beginning.is_empty())
+}

@@ -1,0 +1,152 @@
+//! What a value looks like, which decides the cases that its name leaves open.
+
+use bstr::ByteSlice;
+
+use super::MASK;
+use crate::text::Scan;
+
+/// Shorter values are hidden only where they were found: elsewhere they would match by chance.
+pub(super) const SHORTEST_SPREAD: usize = 8;
+
+fn parts(value: &[u8]) -> impl Iterator<Item = &[u8]> {
+    value.split(|byte| !byte.is_ascii_alphanumeric()).filter(|part| !part.is_empty())
+}
+
+pub(super) fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/_-".contains(&byte)
+}
+
+pub(super) fn is_uuid(value: &[u8]) -> bool {
+    let fits = |(at, byte): (usize, &u8)| {
+        if matches!(at, 8 | 13 | 18 | 23) { *byte == b'-' } else { byte.is_ascii_hexdigit() }
+    };
+    value.len() == 36 && value.iter().enumerate().all(fits)
+}
+
+/// It stands for a value and is none: a mask, a constant, or an expression.
+pub(super) fn is_placeholder(value: &[u8]) -> bool {
+    const WORDS: [&str; 15] = [
+        "",
+        "true",
+        "false",
+        "null",
+        "nil",
+        "none",
+        "redacted",
+        "sensitive",
+        "hidden",
+        "masked",
+        "computed",
+        "unknown",
+        "xxxxx",
+        "0",
+        "&#xd;",
+    ];
+    const PHRASES: [&str; 7] =
+        ["(sensitive", "(known after", "(write-only", "(ephemeral", "{{", "${", "hmac-sha256:"];
+    let bare = value.trim_with(|letter| "<>[]()* ".contains(letter));
+    let bare = bare.after("\\u003c").and_then(|bare| bare.before("\\u003e")).unwrap_or(bare);
+    WORDS.iter().any(|word| bare.eq_ignore_ascii_case(word.as_bytes()))
+        || PHRASES.iter().any(|phrase| value.starts_with(phrase.as_bytes()))
+        || value.len() < 80
+            && value.contains_str("*****")
+            && value.iter().filter(|&&byte| byte != b'*').count() <= 8
+}
+
+/// It says where a secret is kept.
+pub(super) fn is_reference(value: &[u8]) -> bool {
+    const STARTS: [&str; 24] = [
+        "arn:",
+        "arn%3A",
+        "projects/",
+        "/subscriptions/",
+        "https://",
+        "http://",
+        "alias/",
+        "@Microsoft.KeyVault",
+        "var.",
+        "local.",
+        "data.",
+        "module.",
+        "./",
+        "~/",
+        "/home/",
+        "/Users/",
+        "/root/",
+        "/etc/",
+        "/var/",
+        "/run/",
+        "/tmp/",
+        "C:\\",
+        "ssh-rsa",
+        "ssh-ed25519",
+    ];
+    STARTS.iter().any(|start| value.starts_with(start.as_bytes()))
+}
+
+/// Letters of both cases and digits alternate as they do in no name.
+pub(super) fn is_random(value: &[u8]) -> bool {
+    parts(value.head(512)).any(|part| {
+        let changes = |pair: &&[u8]| {
+            pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+                || pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
+        };
+        let count = part.windows(2).filter(changes).count();
+        let has_digit = part.iter().any(u8::is_ascii_digit);
+        part.len() >= 6 && count >= 3 && count * if has_digit { 5 } else { 4 } >= part.len()
+    })
+}
+
+/// A name, a path, a host, a date or a sentence: short words and numbers, and little else.
+pub(super) fn is_wordy(value: &[u8]) -> bool {
+    let value = value.head(512);
+    let is_word = |part: &[u8]| {
+        let digits = part.iter().filter(|byte| byte.is_ascii_digit()).count();
+        let is_lower = !part.iter().any(u8::is_ascii_uppercase);
+        match digits {
+            0 => part.len() < if is_lower { 20 } else { 40 },
+            _ if digits == part.len() => digits < 16,
+            _ => {
+                part.len() <= 6
+                    || is_lower
+                        && part.len() < 14
+                        && part[..part.len() - digits].iter().all(u8::is_ascii_alphabetic)
+            }
+        }
+    };
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b" ._-/:,@".contains(byte);
+    value.iter().all(is_plain) && parts(value).all(is_word) && !is_random(value)
+}
+
+/// Long and random enough to be a credential whatever its name.
+pub(super) fn is_generated(value: &[u8]) -> bool {
+    let has = |part: &[u8], test: fn(&u8) -> bool| part.iter().any(test);
+    let is_mixed = |part: &[u8]| {
+        has(part, u8::is_ascii_digit)
+            && has(part, u8::is_ascii_uppercase)
+            && has(part, u8::is_ascii_lowercase)
+    };
+    let is_long = |part: &[u8]| part.len() >= 12 && is_random(part) || part.len() >= 24 && is_mixed(part);
+    let head = value.head(512);
+    let is_scattered = || is_mixed(head) && parts(head).filter(|part| is_random(part)).count() >= 2;
+    value.len() >= 16
+        && !is_uuid(value)
+        && !head.contains(&b' ')
+        && !head.contains_str(MASK)
+        && (parts(head).any(is_long) || is_scattered())
+}
+
+/// Text that is likely to be in a log for other reasons: a word or two, or a small number.
+pub(super) fn is_common(value: &[u8]) -> bool {
+    let is_word = |part: &[u8]| {
+        part.len() <= 14
+            && (part[1..].iter().all(u8::is_ascii_lowercase) || part.iter().all(u8::is_ascii_uppercase))
+            && part[0].is_ascii_alphabetic()
+    };
+    let is_words = || {
+        value.iter().all(|byte| byte.is_ascii_alphabetic() || b" ._-".contains(byte))
+            && parts(value).count() <= 2
+            && parts(value).all(is_word)
+    };
+    value.len() < SHORTEST_SPREAD || value.len() < 10 && value.iter().all(u8::is_ascii_digit) || is_words()
+}

@@ -1,0 +1,240 @@
+//! What an export would hide, and what it would leave, for a last look before sharing.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use foldhash::{HashMap, HashSet};
+
+use super::stream::Window;
+use super::{Kind, Place, Setting, Sharing, Step, Stream, escape, identity, looks, merge};
+use crate::{EntryId, Log};
+
+/// More would not be looked at. The counts take in the rest.
+const MOST_ITEMS: usize = 200;
+const MOST_LEFTOVERS: usize = 200;
+const CONTEXT: usize = 48;
+const LONGEST_VALUE: usize = 4096;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Found {
+    /// Secrets first, then identifiers.
+    pub groups: Vec<Group>,
+    /// Random-looking strings that nothing marks as secret, and that an export leaves as they are.
+    pub leftovers: Vec<Item>,
+    pub more_leftovers: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Group {
+    pub kind: Kind,
+    /// Different values. `items` has the first 200.
+    pub distinct: usize,
+    pub places: u64,
+    pub items: Vec<Item>,
+}
+
+/// One value, shown at its first place. Only `value` can hold a secret.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Item {
+    pub id: u64,
+    pub places: u64,
+    pub entry: EntryId,
+    pub lead: String,
+    /// An identifier or a leftover itself; of a secret, at most its first few characters.
+    pub hint: String,
+    /// **Unmasked**, and cut if it is very long.
+    pub value: String,
+    pub replacement: String,
+    pub tail: String,
+}
+
+/// Goes through a log in steps.
+pub struct Review {
+    stream: Stream,
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
+    groups: BTreeMap<Kind, Group>,
+    /// Each value's group, and its place there if it is listed.
+    items: HashMap<u64, (Kind, usize)>,
+    leftovers: Vec<Item>,
+    leftover_numbers: HashMap<u64, usize>,
+    /// So that one kind of hash does not fill the list.
+    leftover_leads: HashMap<Vec<u8>, u8>,
+    harmless: HashSet<u64>,
+    more_leftovers: bool,
+}
+
+impl Review {
+    pub fn new(log: &Log) -> Self {
+        Self { stream: Stream::whole(log), tally: Tally::default() }
+    }
+
+    pub fn step(&mut self, log: &Log, sharing: &mut Sharing) -> io::Result<Step> {
+        let survey = sharing.survey(log)?;
+        if survey.is_done() {
+            self.stream.step(|stream| {
+                let Some(window) = stream.window(log, None)? else { return Ok(()) };
+                let mut places = sharing.places(log, window.text, Setting::File);
+                merge(window.text, &mut places);
+                let mut view = View { log, sharing, window: &window, places: &places };
+                self.tally.count(&mut view);
+                self.tally.look_for_leftovers(&mut view);
+                let length = window.own.len();
+                stream.advance(length);
+                Ok(())
+            })?;
+        }
+        Ok(survey.and(self.stream.progress))
+    }
+
+    pub fn finish(self) -> Found {
+        let Tally { groups, leftovers, more_leftovers, .. } = self.tally;
+        Found { groups: groups.into_values().collect(), leftovers, more_leftovers }
+    }
+}
+
+struct View<'a> {
+    log: &'a Log,
+    sharing: &'a mut Sharing,
+    window: &'a Window<'a>,
+    places: &'a [Place],
+}
+
+impl View<'_> {
+    fn item(&mut self, id: u64, range: Range<usize>, place: Option<&Place>) -> Item {
+        let Window { text, source, offset, .. } = *self.window;
+        let from = range.start.saturating_sub(CONTEXT);
+        let from = memchr::memrchr(b'\n', &text[from..range.start]).map_or(from, |at| from + at + 1);
+        let to = escape::line_end(&text[..text.len().min(range.end + CONTEXT / 2)], range.end);
+        let mut shared = |part: Range<usize>| {
+            let mut bytes = Vec::new();
+            self.sharing.write(text, part, self.places, &mut bytes).expect("a vector takes any write");
+            anstream::adapter::strip_str(bytes.to_str_lossy().trim_matches('\u{fffd}')).to_string()
+        };
+        let (lead, tail) = (shared(from..range.start), shared(range.end..to));
+        let value = text[range.start..range.end.min(range.start + LONGEST_VALUE)].to_str_lossy().into_owned();
+        let hint = match place {
+            Some(place) if !place.kind.is_identifier() => {
+                value.chars().take((value.len() / 12).min(4)).chain("••••••".chars()).collect()
+            }
+            _ => value.clone(),
+        };
+        let replacement =
+            place.map_or_else(|| value.clone(), |place| self.sharing.replacement(text, place).into_owned());
+        let entry = self.log.entry_at_byte(source, offset + range.start as u64).map_or(0, |entry| entry.id);
+        Item { id, places: 0, entry, lead, hint, value, replacement, tail }
+    }
+}
+
+impl Tally {
+    fn count(&mut self, view: &mut View) {
+        for place in view.places.iter().filter(|place| view.window.own.contains(&place.range.start)) {
+            let (kind, number) = *self.items.entry(place.id).or_insert_with(|| {
+                let empty = Group { kind: place.kind, distinct: 0, places: 0, items: Vec::new() };
+                let group = self.groups.entry(place.kind).or_insert(empty);
+                if group.distinct < MOST_ITEMS {
+                    group.items.push(view.item(place.id, place.range.clone(), Some(place)));
+                }
+                group.distinct += 1;
+                (place.kind, group.distinct - 1)
+            });
+            let group = self.groups.get_mut(&kind).expect("the group of a counted item");
+            group.places += 1;
+            group.items.get_mut(number).into_iter().for_each(|item| item.places += 1);
+        }
+    }
+
+    fn look_for_leftovers(&mut self, view: &mut View) {
+        const MOST_ALIKE: u8 = 5;
+        let text = view.window.text;
+        for range in random_strings(text, view.window.own.clone()) {
+            let next = view.places.partition_point(|place| place.range.end <= range.start);
+            let id = identity(&text[range.clone()]);
+            if view.places.get(next).is_some_and(|place| place.range.start < range.end)
+                || self.harmless.contains(&id)
+            {
+                continue;
+            }
+            let name = name_before(text, range.start);
+            if let Some(&number) = self.leftover_numbers.get(&id) {
+                self.leftovers[number].places += 1;
+            } else if is_routine(&name) {
+                if self.harmless.len() < 1 << 16 {
+                    self.harmless.insert(id);
+                }
+            } else if self.leftovers.len() < MOST_LEFTOVERS
+                && self.leftover_leads.get(&name).is_none_or(|&count| count < MOST_ALIKE)
+            {
+                *self.leftover_leads.entry(name).or_default() += 1;
+                self.leftover_numbers.insert(id, self.leftovers.len());
+                self.leftovers.push(Item { places: 1, ..view.item(id, range, None) });
+            } else {
+                self.more_leftovers = true;
+            }
+        }
+    }
+}
+
+/// Runs of base64 that look generated. A long run is sure to hold one of every sixteenth byte.
+fn random_strings(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    const SHORTEST: usize = 16;
+    let is_part = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'+';
+    let mut at = part.start;
+    std::iter::from_fn(move || {
+        while at + SHORTEST <= part.end {
+            if let Some(other) = text[at..at + SHORTEST].iter().rposition(|&byte| !is_part(byte)) {
+                at += other + 1;
+                continue;
+            }
+            let core = escape::word(text, at + SHORTEST - 1, usize::MAX, is_part);
+            at = core.end;
+            if looks::is_generated(&text[core.clone()]) {
+                // In base64 a slash is a digit, but beside hex it is part of a path.
+                let is_hex = text[core.clone()].iter().all(u8::is_ascii_hexdigit);
+                let run =
+                    if is_hex { core } else { escape::word(text, core.start, usize::MAX, looks::is_base64) };
+                at = run.end;
+                return Some(run);
+            }
+        }
+        None
+    })
+}
+
+/// The last word before `at`, in lower case.
+fn name_before(text: &[u8], at: usize) -> Vec<u8> {
+    let before = text[at.saturating_sub(CONTEXT)..at].trim_end_with(|letter| !letter.is_ascii_alphanumeric());
+    let length =
+        before.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).count();
+    before[before.len() - length..].to_ascii_lowercase()
+}
+
+/// Request ids, hashes and page tokens are random by design.
+fn is_routine(name: &[u8]) -> bool {
+    const ENDS: [&str; 18] = [
+        "id",
+        "id-2",
+        "id_2",
+        "etag",
+        "sha256",
+        "sha1",
+        "md5",
+        "hash",
+        "digest",
+        "checksum",
+        "fingerprint",
+        "thumbprint",
+        "token",
+        "h1",
+        "zh",
+        "ssh-rsa",
+        "traceparent",
+        "commit",
+    ];
+    ENDS.iter().any(|end| name.ends_with(end.as_bytes()))
+}

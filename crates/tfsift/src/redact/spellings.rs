@@ -1,0 +1,152 @@
+//! The other ways in which a log can write a value.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use bstr::ByteSlice;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
+use super::escape;
+use crate::text::Scan;
+
+/// No escaping changes these.
+pub(super) fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.')
+}
+
+/// What a value in the log may really be: itself, and itself with each layer of escapes undone.
+pub(super) fn readings(logged: &[u8]) -> Vec<Vec<u8>> {
+    let mut readings = vec![logged.to_vec()];
+    for introducer in [b'\\', b'\\', b'\\', b'&', b'%', b'%'] {
+        let last = &readings[readings.len() - 1];
+        let mut plainer = escape::peel(last, introducer);
+        if introducer == b'\\' && last.contains_str("\\u") {
+            plainer = serde_json::from_slice::<String>(&[b"\"", &last[..], b"\""].concat())
+                .map_or(plainer, Vec::from);
+        }
+        if plainer != *last {
+            readings.push(plainer);
+        }
+    }
+    // A form writes a space as `+`.
+    if logged.contains(&b'+') && !logged.ends_with(b"=") && !logged.contains(&b'/') {
+        readings.push(escape::peel(&logged.replace("+", " "), b'%'));
+    }
+    readings
+}
+
+/// JSON as an encoder writes it that escapes `extra` too.
+fn json(value: &[u8], extra: impl Fn(char) -> bool) -> Vec<u8> {
+    let quoted = serde_json::Value::from(value.to_str_lossy()).to_string();
+    let mut escaped = String::with_capacity(quoted.len());
+    for letter in quoted[1..quoted.len() - 1].chars() {
+        match extra(letter) {
+            true => {
+                letter.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(escaped, "\\u{unit:04x}"))
+            }
+            false => escaped.push(letter),
+        }
+    }
+    escaped.into()
+}
+
+/// With every character beyond ASCII as `\u00e9`, as Python writes JSON.
+pub(super) fn ascii_json(value: &[u8]) -> Vec<u8> {
+    json(value, |letter| !letter.is_ascii())
+}
+
+/// The common escapings, once and twice. They only have to lead a search to the place.
+pub(super) fn escaped(value: &[u8]) -> Vec<Vec<u8>> {
+    const QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    const PATH: &AsciiSet =
+        &QUERY.remove(b'$').remove(b'&').remove(b'+').remove(b'=').remove(b':').remove(b'@');
+    const SCRIPT: &AsciiSet = &QUERY.remove(b'!').remove(b'*').remove(b'\'').remove(b'(').remove(b')');
+    let url = |value: &[u8], set| Vec::from(percent_encode(value, set).to_string());
+    let encoders: [&dyn Fn(&[u8]) -> Vec<u8>; 9] = [
+        &|value| json(value, |_| false),
+        &|value| json(value, |letter| "&<>".contains(letter)),
+        &|value| json(value, |_| false).replace("/", "\\/"),
+        &|value| value.replace("\"", "\\\""),
+        &|value| url(value, QUERY),
+        &|value| url(value, QUERY).replace("%20", "+"),
+        &|value| url(value, PATH),
+        &|value| url(value, SCRIPT),
+        &|value| {
+            value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\"", "&quot;")
+        },
+    ];
+    let mut all = vec![value.to_vec()];
+    for _ in 0..2 {
+        for number in 0..all.len() {
+            for spelling in encoders.map(|encode| encode(&all[number])) {
+                if !all.contains(&spelling) {
+                    all.push(spelling);
+                }
+            }
+        }
+    }
+    all
+}
+
+/// Text that any base64 or hex with the value inside it must hold. Base64 has three alignments.
+pub(super) fn encoded_cores(value: &[u8]) -> Vec<Vec<u8>> {
+    // The end of a token is what differs from the next one.
+    let tail = &value[value.len().saturating_sub(26)..];
+    let mut cores = Vec::with_capacity(4);
+    for skipped in 0..3 {
+        let shifted = [&[0; 2][..skipped], tail].concat();
+        let whole_letters = (skipped * 8).div_ceil(6)..shifted.len() * 8 / 6;
+        for engine in [STANDARD_NO_PAD, URL_SAFE_NO_PAD] {
+            cores.push(engine.encode(&shifted).as_bytes()[whole_letters.clone()].to_vec());
+        }
+    }
+    cores.dedup();
+    let digits = tail.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    cores.push(digits.map(|digit| b"0123456789abcdef"[usize::from(digit)]).collect());
+    cores
+}
+
+/// The text that `value` is the base64 of, if it is.
+pub(super) fn from_base64(value: &[u8]) -> Option<Vec<u8>> {
+    let value = value.trim_end_with(|letter| letter == '=');
+    let decoded = STANDARD_NO_PAD.decode(value).or_else(|_| URL_SAFE_NO_PAD.decode(value)).ok()?;
+    decoded
+        .to_str()
+        .ok()?
+        .chars()
+        .all(|letter| !letter.is_control() || letter.is_whitespace())
+        .then_some(decoded)
+}
+
+/// The numbers of a Go byte list at the start of `text`, `0x46, 0x41` or `70 65`, and their length there.
+pub(super) fn from_byte_list(text: &[u8]) -> (Vec<u8>, usize) {
+    let (mut bytes, mut end, mut rest) = (Vec::new(), 0, text);
+    loop {
+        let (radix, number) = rest.after("0x").map_or((10, rest), |digits| (16, digits));
+        let (digits, after) = number.head(4).take_while(|byte| char::from(byte).is_digit(radix));
+        let byte = digits.to_str().ok().and_then(|digits| u8::from_str_radix(digits, radix).ok());
+        let Some(byte) = byte.filter(|_| !after.first().is_some_and(u8::is_ascii_alphanumeric)) else {
+            return (bytes, end);
+        };
+        bytes.push(byte);
+        let after = &number[digits.len()..];
+        end = text.len() - after.len();
+        let Some(next) = after.after(", ").or(after.after(" ")).or(after.after(",")) else {
+            return (bytes, end);
+        };
+        rest = next;
+    }
+}
+
+/// Each byte list that is long enough to hold a secret.
+pub(super) fn byte_lists(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<u8>)> {
+    memchr::memchr2_iter(b'{', b'[', text).filter_map(|open| {
+        let start = Some(open + 1).filter(|&start| text.get(start).is_some_and(u8::is_ascii_digit))?;
+        let (_, after) = text[start..].head(6).take_while(|byte| byte.is_ascii_hexdigit() || byte == b'x');
+        after.first().filter(|byte| b", ".contains(byte))?;
+        let (bytes, length) = from_byte_list(&text[start..]);
+        (bytes.len() >= super::looks::SHORTEST_SPREAD).then(|| (start..start + length, bytes))
+    })
+}
