@@ -8,6 +8,8 @@
 //! hold the [`model`]; text is read again from the file when wanted. Nothing here knows a browser or
 //! a file system, and all text from a log must pass `Log::door` before anyone sees it.
 
+#![forbid(unsafe_code)]
+
 mod analysis;
 pub mod body;
 pub mod compare;
