@@ -1,0 +1,72 @@
+//! The last step of `scripts/build`, and the server behind `scripts/serve`. Run it from the project's root.
+
+mod page;
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+
+use tiny_http::{Header, Response, Server};
+
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["page", folder] => write(folder, "index.html", &page::build(None)?),
+        ["site", folder, url] => {
+            write(folder, "index.html", &page::build(Some(&service_worker_url(url)?))?)?;
+            write(folder, "service-worker.js", &fs::read_to_string("src/js/service-worker.js")?)
+        }
+        ["serve", file, port] => serve(file, port.parse()?),
+        _ => Err("usage: tfsift-bundle page FOLDER | site FOLDER URL | serve FILE PORT".into()),
+    }
+}
+
+fn write(folder: &str, name: &str, text: &str) -> Result<()> {
+    let path = Path::new(folder).join(name);
+    fs::create_dir_all(folder)?;
+    fs::write(&path, text)?;
+    println!("Wrote {} ({} KB)", path.display(), text.len() / 1000);
+    Ok(())
+}
+
+/// The address goes into the policy, where a space, `;` or `*` would allow more than one URL.
+fn service_worker_url(site: &str) -> Result<String> {
+    let is_plain = site.chars().all(|it| it.is_ascii_alphanumeric() || "-._~:/%".contains(it));
+    if !is_plain || !(site.starts_with("https://") || site.starts_with("http://")) {
+        return Err("the URL must name the page's folder, like https://example.com/tfsift/".into());
+    }
+    Ok(format!("{}/service-worker.js", site.trim_end_matches('/')))
+}
+
+fn serve(file: &str, port: u16) -> Result<()> {
+    let server = Server::http(("127.0.0.1", port)).or_else(|_| Server::http(("127.0.0.1", 0)))?;
+    println!("tfsift is at http://{}/", server.server_addr());
+    let html: Header = "Content-Type: text/html; charset=utf-8".parse().expect("a valid header");
+    for request in server.incoming_requests() {
+        let response = match request.url().split('?').next() {
+            Some("/" | "/index.html") => Response::from_data(fs::read(file)?).with_header(html.clone()),
+            _ => Response::from_string("Not found").with_status_code(404),
+        };
+        if let Err(error) = request.respond(response) {
+            eprintln!("{error}");
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::service_worker_url;
+
+    #[test]
+    fn only_one_plain_address_reaches_the_policy() {
+        for site in ["https://example.com/tools", "https://example.com/tools/"] {
+            assert_eq!(service_worker_url(site).unwrap(), "https://example.com/tools/service-worker.js");
+        }
+        for site in ["example.com", "https://*.example.com", "https://a.test; connect-src https:", ""] {
+            assert!(service_worker_url(site).is_err(), "{site}");
+        }
+    }
+}

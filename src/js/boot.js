@@ -1,0 +1,93 @@
+// Checks the browser, unpacks the embedded wasm and starts the page. All else is in Rust.
+"use strict";
+
+/** @param {string} id */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id */
+function embedded(id) {
+  const text = atob(element(id).textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** @returns {string[]} */
+function missingFeatures() {
+  // The smallest module with a SIMD type: its only content is the signature `() -> v128`.
+  const simd = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]);
+  const hasWasm = "WebAssembly" in window;
+  const features = {
+    WebAssembly: hasWasm,
+    "WebAssembly SIMD": !hasWasm || WebAssembly.validate(simd),
+    "Web Workers": "Worker" in window,
+    DecompressionStream: "DecompressionStream" in window,
+    "CSS light-dark()": CSS.supports("color", "light-dark(red, red)"),
+  };
+  return Object.entries(features).flatMap(([name, isThere]) => (isThere ? [] : [name]));
+}
+
+/** @param {string} message */
+function refuse(message) {
+  const main = document.createElement("main");
+  Object.assign(main, { className: "unsupported", textContent: message });
+  main.dataset.state = "error";
+  element("app").replaceChildren(main);
+}
+
+// A policy cannot limit a URL's query, so even the one allowed URL could carry text out. The
+// allowance is therefore used once and withdrawn, before any log can be opened.
+function registerServiceWorker() {
+  const { serviceWorker, strict } = element("policy").dataset;
+  if (!serviceWorker) return;
+  navigator.serviceWorker?.register(serviceWorker).catch((error) => console.warn("No offline use:", error));
+  const policy = document.createElement("meta");
+  document.head.append(Object.assign(policy, { httpEquiv: "Content-Security-Policy", content: strict }));
+}
+
+/** @param {HTMLElement} page The document as it was before anything was drawn. */
+function offlineCopy(page) {
+  const policy = /** @type {HTMLMetaElement} */ (page.querySelector("#policy"));
+  policy.content = policy.dataset.strict ?? "";
+  policy.dataset.serviceWorker = "";
+  return new Blob(["<!doctype html>\n", page.outerHTML], { type: "text/html" });
+}
+
+// Its source is appended to the bindings to make the worker's script.
+function workerMain() {
+  onmessage = ({ data: { module, sample } }) => {
+    wasm_bindgen.initSync({ module });
+    wasm_bindgen.run_worker(sample);
+  };
+}
+
+async function start() {
+  const missing = missingFeatures();
+  if (missing.length > 0) {
+    refuse(`tfsift needs ${missing.join(" and ")}, which this browser lacks or has turned off. ` +
+      "A current Chrome, Edge, Firefox or Safari has all that it needs.");
+    return;
+  }
+  const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
+  registerServiceWorker();
+
+  const wasm = new Blob([embedded("wasm")]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const module = await WebAssembly.compile(await new Response(wasm).arrayBuffer());
+  const sample = new File([embedded("sample")], "sample.log");
+  // A classic worker made from a Blob inherits this page's policy, and starts under file:// too.
+  const script = new Blob([element("bindings").textContent ?? "", `;(${workerMain})()`], { type: "text/javascript" });
+  const scriptUrl = URL.createObjectURL(script);
+
+  await wasm_bindgen({ module_or_path: module });
+  wasm_bindgen.run_page(element("app"), {
+    sample,
+    offlineCopy: () => offlineCopy(pristine),
+    startWorker() {
+      const worker = new Worker(scriptUrl);
+      worker.postMessage({ module, sample });
+      return worker;
+    },
+  });
+}
+
+start().catch((error) => refuse(`tfsift could not start: ${error}`));

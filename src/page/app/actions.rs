@@ -1,0 +1,100 @@
+//! What the buttons and links of an open log do.
+
+use std::rc::Rc;
+
+use super::App;
+use crate::page::clipboard;
+use crate::page::download::Destination;
+use crate::page::state::{Change, Msg, Place, State, Tab};
+use crate::protocol::*;
+
+impl App {
+    /// Changes the state, and adds a step to the history if that moved the user.
+    pub(super) fn change(&mut self, change: impl FnOnce(&mut State)) {
+        if let Some(place) = self.change_quietly(change) {
+            self.history.push(place);
+        }
+    }
+
+    /// Returns the new place, if there is one.
+    fn change_quietly(&mut self, change: impl FnOnce(&mut State)) -> Option<Place> {
+        let state = Rc::make_mut(self.state.as_mut()?);
+        let before = state.place;
+        change(state);
+        if state.place.run != before.run {
+            state.load_overview();
+        }
+        (state.place != before).then_some(state.place)
+    }
+
+    pub(super) fn glance(&mut self, item: Item) {
+        if let Some(place) = self.change_quietly(|state| state.place.selection = Some(item)) {
+            self.history.replace(place);
+        }
+    }
+
+    pub(super) fn revisit(&mut self, step: usize) {
+        let Some(place) = self.history.revisit(step) else { return };
+        self.change_quietly(|state| {
+            if let (Tab::Log, Some(Item::Entry(entry))) = (place.tab, place.selection) {
+                state.apply(Change::Jump(entry));
+            }
+            state.place = place;
+        });
+    }
+
+    pub(super) fn act(&mut self, action: Action) {
+        if matches!(action, Action::PickRun(_) | Action::ShowInLog(_)) {
+            self.dialog = None;
+        }
+        self.change(|state| match action {
+            Action::Select(item) => state.place.selection = Some(item),
+            Action::ShowInLog(entry) => {
+                state.apply(Change::LogQuery(String::new()));
+                state.apply(Change::Jump(entry));
+            }
+            Action::FilterLog(query) => {
+                state.apply(Change::LogQuery(query));
+                (state.place.tab, state.log_options.has_context) = (Tab::Log, false);
+            }
+            Action::FilterTraffic(query) => {
+                (state.place.tab, state.traffic_query) = (Tab::Overview, query.into())
+            }
+            Action::PickRun(run) => {
+                state.place = Place { run, selection: None, ..state.place };
+                (state.jump, state.log_options.pinned) = (None, None);
+            }
+            Action::Reveal(change) => {
+                state.ask(SetRevealed { change }, drop);
+                if let Reveal::All(is_revealed) = change {
+                    state.is_all_revealed = is_revealed;
+                }
+                state.epoch += 1;
+                state.load_overview();
+            }
+            Action::Copy(what) => clipboard::copy(state, what),
+            Action::Save(what) => Destination::choose(what, state.summary.bytes, &state.send),
+            Action::AlsoRemove(word) => state.sharing.extra.push(word),
+            Action::ToggleKept(id) => toggle(&mut state.sharing.kept, id),
+        });
+    }
+
+    pub(super) fn export(&mut self, what: Exportable, destination: Destination) {
+        let Some(state) = &self.state else { return };
+        let then = self.send.reform(Msg::Exported);
+        let export = Export { run: state.place.run, what, sharing: state.sharing.clone() };
+        self.export = Some((self.link.ask(export, move |result| then.emit(result)), destination));
+        self.progress = Progress::default();
+    }
+
+    pub(super) fn exported(&mut self, result: Result<(), String>) {
+        let Some((_, destination)) = self.export.take() else { return };
+        match result {
+            Ok(()) => destination.finish(self.send.reform(|result| Msg::Toast(Some(result)))),
+            Err(message) => {
+                destination.abandon();
+                self.toast(Some(Err(message)));
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Copies text that the worker has redacted.
+
+use gloo::utils::window;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::Callback;
+
+use super::state::{Msg, State};
+use crate::protocol::{Copyable, GetText, describe};
+
+pub fn copy(state: &State, what: Copyable) {
+    let send = state.send.clone();
+    let question = GetText { run: state.place.run, what, sharing: state.sharing.clone() };
+    state.ask(question, move |text| write(&text, send));
+}
+
+pub fn write(text: &str, send: Callback<Msg>) {
+    let toast = move |toast| send.emit(Msg::Toast(Some(toast)));
+    if !window().is_secure_context() {
+        return toast(Err(
+            "Browsers allow copying only on pages served over HTTPS or opened from a file.".into()
+        ));
+    }
+    let written = JsFuture::from(window().navigator().clipboard().write_text(text));
+    spawn_local(async move {
+        let refused = |error| format!("The browser refused to copy: {}", describe(error));
+        toast(written.await.map(|_| "Copied".into()).map_err(refused));
+    });
+}

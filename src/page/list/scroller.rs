@@ -1,0 +1,70 @@
+//! Measures and moves the rows that are in the document.
+
+use std::ops::Range;
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+
+/// A scrolling element whose children are the rows from `start` on.
+pub struct Scroller {
+    pub element: Element,
+    pub start: u32,
+}
+
+impl Scroller {
+    pub fn height(&self) -> f64 {
+        self.element.client_height().into()
+    }
+
+    /// A row's top and bottom, in pixels from the top of the visible part.
+    pub fn edges(&self, row: u32) -> Option<(f64, f64)> {
+        let row: HtmlElement = self.element.children().item(row.checked_sub(self.start)?)?.unchecked_into();
+        let top = f64::from(row.offset_top() - self.element.scroll_top());
+        Some((top, top + f64::from(row.offset_height())))
+    }
+
+    /// The rows on screen. The fractions say how much of the first and last is cut off.
+    pub fn visible(&self) -> Range<f64> {
+        self.row_at(0.0)..self.row_at(self.height())
+    }
+
+    fn row_at(&self, y: f64) -> f64 {
+        let (mut low, mut high) = (self.start, self.start + self.element.child_element_count());
+        while low < high {
+            let middle = low + (high - low) / 2;
+            match self.edges(middle) {
+                Some((_, bottom)) if bottom <= y => low = middle + 1,
+                _ => high = middle,
+            }
+        }
+        f64::from(low) + self.edges(low).map_or(0.0, |(top, bottom)| (y - top) / (bottom - top).max(1.0))
+    }
+
+    /// Scrolls until the row's top is `y` pixels below the top of the visible part.
+    pub fn place(&self, row: u32, y: f64) {
+        // If the browser's own scroll anchoring has done it already, a fling in progress is left alone.
+        if let Some((top, _)) = self.edges(row).filter(|(top, _)| (top - y).abs() > 1.5) {
+            self.element.set_scroll_top(self.element.scroll_top() + (top - y) as i32);
+        }
+    }
+
+    /// Scrolls no further than it takes to show the row.
+    pub fn reveal(&self, row: u32) {
+        match self.edges(row) {
+            Some((top, _)) if top < 0.0 => self.place(row, 0.0),
+            Some((top, bottom)) if bottom > self.height() => {
+                self.place(row, (self.height() - (bottom - top)).max(0.0))
+            }
+            _ => {}
+        }
+    }
+
+    /// Puts a point of the list, in rows, at the same share of the visible part as it is of the list.
+    pub fn show_share(&self, share: f64, total: u32) {
+        let point = share * f64::from(total);
+        let row = (point as u32).min(total.saturating_sub(1));
+        if let Some((top, bottom)) = self.edges(row) {
+            self.place(row, share * self.height() - (point - f64::from(row)) * (bottom - top));
+        }
+    }
+}

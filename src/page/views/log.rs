@@ -1,0 +1,91 @@
+//! Every line of the log.
+
+use std::rc::Rc;
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::page::list::{Layout, VirtualList};
+use crate::page::query_box::QueryBox;
+use crate::page::rich::rich;
+use crate::page::state::{Change, Msg, State, use_app};
+use crate::page::widgets::{chip, icon_button, setting};
+use crate::protocol::{Item, Locate, LogOptions, Rich, Target};
+
+const LEVELS: [&str; 6] = ["Trace", "Debug", "Info", "Warn", "Error", "Console"];
+
+#[component]
+pub fn LogView() -> Html {
+    let app = use_app();
+    let is_wrapped = use_state(|| false);
+    let status = use_state_eq(Rich::new);
+    let set_status = status.setter();
+    let options = app.log_options;
+    let switch = |name: &str, is_on: bool, changed: LogOptions| {
+        chip(name, is_on, app.changing(move |_| Change::LogOptions(changed)))
+    };
+    let levels =
+        LEVELS.iter().enumerate().filter(|&(level, _)| app.overview.level_counts.get(level) != Some(&0));
+    let levels = levels.map(|(level, name)| {
+        let mut changed = LogOptions { pinned: None, ..options };
+        changed.hidden_levels[level] ^= true;
+        switch(name, !options.hidden_levels[level], changed)
+    });
+
+    let from = if let Some(Item::Entry(entry)) = app.place.selection { Some(entry) } else { None };
+    let next_match =
+        go(&app, "Nothing matches.").reform(move |is_forward| Target::Match { from, is_forward });
+    let go_to = go(&app, "Type a line number, or a time such as 14:02:31, that is in this log.");
+    let on_go_key = move |event: KeyboardEvent| {
+        if event.key() == "Enter" {
+            go_to.emit(Target::LineOrTime(event.target_unchecked_into::<HtmlInputElement>().value()));
+        }
+    };
+    html! {
+        <div class={classes!("sheet", is_wrapped.then_some("wrapped"))}>
+            <div class="toolbar">
+                <QueryBox id="log-suggestions" label="Search the log" query={&app.log_query}
+                    placeholder="Words, \"a phrase\", /regex/, level:warn, provider:aws, -noise"
+                    on_change={app.changing(Change::LogQuery)} on_enter={&next_match} />
+                <span class="status" role="status">{ rich(&status, &app.act) }</span>
+                if !app.log_query.trim().is_empty() {
+                    <div class="chips">
+                        { icon_button("↑", "Previous match", next_match.reform(|_| false)) }
+                        { icon_button("↓", "Next match", next_match.reform(|_| true)) }
+                        { switch("Context", options.has_context, LogOptions { has_context: !options.has_context, pinned: from, ..options }) }
+                    </div>
+                }
+                <input class="go-to" type="text" placeholder="Line or time" aria-label="Go to line or time"
+                    autocomplete="off" onkeydown={on_go_key} />
+            </div>
+            <div class="toolbar spread">
+                <div class="chips" role="group" aria-label="Levels">{ for levels }</div>
+                <div class="chips" role="group" aria-label="Display">
+                    if app.summary.runs > 1 {
+                        { switch("All runs", options.has_all_runs, LogOptions { has_all_runs: !options.has_all_runs, ..options }) }
+                    }
+                    { switch("Fold noise", !options.is_unfolded, LogOptions { is_unfolded: !options.is_unfolded, ..options }) }
+                    { switch("Relative times", options.has_relative_times, LogOptions { has_relative_times: !options.has_relative_times, ..options }) }
+                    { chip("Wrap", *is_wrapped, setting(&is_wrapped, !*is_wrapped)) }
+                </div>
+            </div>
+            <VirtualList list={app.log_list()} layout={&Layout::LOG} label="Log entries" jump={app.jump}
+                on_status={move |status| set_status.set(status)} />
+        </div>
+    }
+}
+
+/// Jumps to a target, or says that there is none.
+fn go(app: &Rc<State>, if_missing: &'static str) -> Callback<Target> {
+    let app = app.clone();
+    Callback::from(move |target| {
+        let send = app.send.clone();
+        app.ask(Locate { list: app.log_list(), target }, move |entry| {
+            send.emit(
+                entry.map_or(Msg::Toast(Some(Err(if_missing.into()))), |entry| {
+                    Msg::Change(Change::Jump(entry))
+                }),
+            );
+        });
+    })
+}
