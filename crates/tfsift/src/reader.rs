@@ -125,7 +125,7 @@ impl Reader {
         pass.end_source(splitter.size(), splitter.lines());
         let runs = &pass.runs.facts[std::mem::replace(&mut self.runs_before, pass.runs.facts.len())..];
         // A few pasted lines with an error in them are what someone has to go on, whoever wrote them.
-        let is_pasted_error = splitter.lines() < 40 && runs.iter().any(|facts| !facts.reports.is_empty());
+        let is_pasted_error = splitter.lines() < 40 && runs.iter().any(|facts| facts.has_concluded);
         if !is_pasted_error && !runs.iter().any(|facts| facts.is_terraform) {
             return Err(damage.map_or_else(|| input::refuse_other_text(&head), Refusal::BadArchive));
         }

@@ -1,6 +1,9 @@
 //! Decides which run each entry belongs to.
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use super::facts::Facts;
 use crate::entries::console::{Console, Notice};
@@ -72,7 +75,8 @@ impl Runs {
         if entry.kind == EntryKind::Log && entry.origin != Origin::Ui {
             run.has_core_entries |= entry.origin == Origin::Core;
             if let Some(level) = entry.level {
-                facts.is_terraform = true;
+                facts.is_terraform =
+                    facts.is_terraform || entry.origin != Origin::Core || speaks_of_terraform(entry.text);
                 // A provider's own tags are not held to `TF_LOG`, so they do not tell its level.
                 run.level_counts[level as usize] +=
                     u32::from(entry.origin != Origin::Plugin || entry.is_level_outer);
@@ -187,6 +191,16 @@ impl Runs {
         (self.current, self.replay, self.truncation) = Default::default();
         std::mem::replace(&mut self.first_of_source, self.facts.len()) as u16..self.facts.len() as u16
     }
+}
+
+/// Vault, Consul and many Go programs write the same headers, so a header alone proves nothing.
+#[cold]
+fn speaks_of_terraform(text: &[u8]) -> bool {
+    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        let words = r#"[Tt]erraform|OpenTofu|Transformer: |vertex "|graph (walk|transform)|dag/walk|Resource (instance )?state not|backend/local|CLI command args|GRPCProvider|Starting apply for|statemgr\.|Provider "|aws-sdk-go|Azure Backend"#;
+        Regex::new(words).expect("a fixed, valid pattern")
+    });
+    banner(text).is_some() || WORDS.is_match(text.head(300))
 }
 
 fn is_banner(entry: &Arrival) -> bool {

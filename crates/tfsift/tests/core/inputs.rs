@@ -32,6 +32,7 @@ fn other_files_are_named_for_what_they_are() {
         Refusal::UnmarkedUtf16
     ));
     assert!(matches!(refusal("[\n {\n  \"@message\": \"hello\"\n }\n]"), Refusal::ReformattedJson));
+    assert!(matches!(refusal("2024-05-01T10:00:00.001Z [ERROR] agent: no leader\n"), Refusal::NotALog));
     assert!(matches!(refusal(zip(&[])), Refusal::EmptyArchive));
 }
 

@@ -105,7 +105,7 @@ pub(super) fn type_likeness(resource_type: &str, words: &ApiWords) -> f32 {
     (parts().map(weight).sum::<f32>() + last) / (parts().count() + 1) as f32
 }
 
-#[derive(Hash)]
+#[derive(Hash, PartialEq, Eq)]
 pub(super) struct ApiWords {
     /// The collection or the operation.
     kind: String,

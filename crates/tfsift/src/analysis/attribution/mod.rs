@@ -3,13 +3,13 @@
 //! It never compares an object's name with an address, since real configurations owe us no likeness.
 
 mod fit;
+mod reads;
 mod threads;
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::errors::without_keys;
 use crate::model::{Attribution, Basis, Run, Step};
 use crate::text::{Scan, fingerprint};
 use fit::{ApiWords, Fit};
@@ -45,7 +45,8 @@ pub(super) fn attribute(run: &mut Run) {
         }
     }
     matching.by_what_is_left();
-    matching.by_object_and_type();
+    matching.by_changed_object();
+    matching.by_type_alone();
     let Matching { verdicts, .. } = matching;
     for (thread, (attribution, step)) in threads.iter().zip(verdicts) {
         for &number in &thread.exchanges {
@@ -287,69 +288,6 @@ impl<'a> Matching<'a> {
                 shortlist(resources, "as the likeliest of the resources then at work"),
                 close.first().copied().filter(|_| close.len() == 1),
             );
-        }
-    }
-
-    /// At DEBUG nothing says which resource is being refreshed. Its object may turn up again in the
-    /// apply, or its type may have few instances.
-    fn by_object_and_type(&mut self) {
-        let run = self.run;
-        let owned = self
-            .threads
-            .iter()
-            .zip(&self.verdicts)
-            .filter(|(thread, _)| run.exchanges[thread.key].is_write());
-        let owners: HashMap<u64, &Attribution> =
-            owned.filter_map(|(thread, (owner, _))| Some((thread.object?, owner))).collect();
-        let type_of = |thread: usize| {
-            run.exchanges[self.threads[thread].key].rpc.as_ref().and_then(|rpc| rpc.resource_type.as_deref())
-        };
-        let known = self.open().filter_map(|thread| {
-            let owner = *owners.get(&self.threads[thread].object?)?;
-            let fits = |resource: usize| {
-                type_of(thread).is_none_or(|kind| kind == run.resources[resource].resource_type())
-            };
-            match owner {
-                Attribution::Resource(resource, _) if fits(*resource) => Some((
-                    thread,
-                    Attribution::Resource(
-                        *resource,
-                        Basis::inferred("as the resource that changed the same object"),
-                    ),
-                )),
-                Attribution::Candidates(candidates) if fits(candidates[0]) => Some((thread, owner.clone())),
-                _ => None,
-            }
-        });
-        for (thread, owner) in known.collect::<Vec<_>>() {
-            self.verdicts[thread].0 = owner;
-        }
-        if self.open().all(|thread| type_of(thread).is_none()) {
-            return;
-        }
-        let blocks: HashSet<_> = run
-            .resources
-            .iter()
-            .filter(|it| it.address.contains('['))
-            .map(|it| without_keys(&it.address))
-            .collect();
-        let mut by_type: HashMap<(&str, bool), Vec<usize>> = HashMap::default();
-        for (number, resource) in
-            run.resources.iter().enumerate().filter(|(_, it)| !blocks.contains(&*it.address))
-        {
-            let is_data =
-                resource.address[resource.module().len()..].trim_start_matches('.').starts_with("data.");
-            by_type.entry((resource.resource_type(), is_data)).or_default().push(number);
-        }
-        let by_type: HashMap<_, _> = by_type
-            .into_iter()
-            .map(|(kind, all)| (kind, shortlist(all, "as the only resource of its type in the log")))
-            .collect();
-        for thread in self.open() {
-            let rpc =
-                run.exchanges[self.threads[thread].key].rpc.as_ref().and_then(|rpc| rpc.name.as_deref());
-            let owner = type_of(thread).and_then(|kind| by_type.get(&(kind, rpc == Some("ReadDataSource"))));
-            self.verdicts[thread].0 = owner.cloned().unwrap_or_default();
         }
     }
 }

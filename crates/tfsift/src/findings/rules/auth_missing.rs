@@ -20,6 +20,10 @@ fn explain(case: &Case) -> Option<Finding> {
         "AuthFailure",
         "AADSTS",
         "invalid_client",
+        "uthentication failed",
+        "Unable to login",
+        "nvalid credentials",
+        "Bad credentials",
     ]);
     (are_absent || are_wrong || case.status() == Some(401) || case.error.summary == "Unauthorized")
         .then_some(())?;

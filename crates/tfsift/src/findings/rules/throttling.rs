@@ -41,7 +41,7 @@ pub(super) fn search(inquiry: &Inquiry, api: &str, next: &str) -> Vec<Finding> {
         let which = if by_operation.len() > 1 {
             format!("most often {} ({})", code(operation), attempts.len())
         } else {
-            format!("all {}", code(operation))
+            format!("for {}", code(operation))
         };
         format!("It turned away {}{answer}, {which}.", count(throttled.len(), "attempt"))
     });
@@ -70,7 +70,7 @@ pub(super) fn search(inquiry: &Inquiry, api: &str, next: &str) -> Vec<Finding> {
         .iter()
         .map(|&number| &run.calls[run.exchanges[number].call])
         .max_by_key(|call| call.exchanges.len());
-    if let Some(call) = longest.filter(|call| call.last() != throttled[0]) {
+    if let Some(call) = longest.filter(|call| call.exchanges.len() > 1) {
         finding = finding.call(run, call.last(), format!("after {}", count(call.exchanges.len(), "attempt")));
     }
     vec![finding.with_impact(Impact::Delay)]

@@ -1,0 +1,102 @@
+//! At DEBUG nothing says which resource is being refreshed. Its object may turn up again in the
+//! apply, or its type may have few instances.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+
+use super::fit::{ApiWords, type_likeness};
+use super::{Matching, provider_of, shortlist, threads};
+use crate::analysis::errors::without_keys;
+use crate::model::{Attribution, Basis, Exchange};
+
+/// A URL stands for a type only if it holds nearly all of the type's words.
+const LEAST_LIKENESS: f32 = 0.75;
+
+impl<'a> Matching<'a> {
+    fn key(&self, thread: usize) -> &'a Exchange {
+        &self.run.exchanges[self.threads[thread].key]
+    }
+
+    fn logged_type(&self, thread: usize) -> Option<&'a str> {
+        self.key(thread).rpc.as_ref()?.resource_type.as_deref()
+    }
+
+    pub(super) fn by_changed_object(&mut self) {
+        let changed = (0..self.threads.len()).filter(|&thread| self.key(thread).is_write());
+        let writers: HashMap<u64, usize> =
+            changed.filter_map(|thread| Some((self.threads[thread].object?, thread))).collect();
+        for thread in self.open() {
+            let Some(&writer) = self.threads[thread].object.and_then(|object| writers.get(&object)) else {
+                continue;
+            };
+            let fits = |resource: usize| {
+                self.logged_type(thread)
+                    .is_none_or(|kind| kind == self.run.resources[resource].resource_type())
+            };
+            self.verdicts[thread].0 = match &self.verdicts[writer].0 {
+                &Attribution::Resource(resource, _) if fits(resource) => Attribution::Resource(
+                    resource,
+                    Basis::inferred("as the resource that changed the same object"),
+                ),
+                Attribution::Candidates(candidates) if fits(candidates[0]) => {
+                    Attribution::Candidates(candidates.clone())
+                }
+                _ => continue,
+            };
+        }
+    }
+
+    pub(super) fn by_type_alone(&mut self) {
+        let run = self.run;
+        if self.open().next().is_none() {
+            return;
+        }
+        let blocks: HashSet<_> = run
+            .resources
+            .iter()
+            .filter(|it| it.address.contains('['))
+            .map(|it| without_keys(&it.address))
+            .collect();
+        // Each type's managed instances and its data sources.
+        let mut instances: BTreeMap<&str, [Vec<usize>; 2]> = BTreeMap::new();
+        for (number, resource) in
+            run.resources.iter().enumerate().filter(|(_, it)| !blocks.contains(&*it.address))
+        {
+            let is_data =
+                resource.address[resource.module().len()..].trim_start_matches('.').starts_with("data.");
+            instances.entry(resource.resource_type()).or_default()[usize::from(is_data)].push(number);
+        }
+        let reason = "as the only resource of its type in the log";
+        let owners: BTreeMap<_, _> = (instances.into_iter())
+            .map(|(kind, [managed, data])| {
+                (kind, [[&managed[..], &data].concat(), managed, data].map(|all| shortlist(all, reason)))
+            })
+            .collect();
+        let mut likeliest: HashMap<ApiWords, Option<&str>> = HashMap::default();
+        for thread in self.open() {
+            let key = self.key(thread);
+            let by_url = || {
+                let phase =
+                    run.phases.iter().rfind(|phase| phase.start.entry < key.first_side().span.first)?;
+                let provider =
+                    key.provider.as_deref().filter(|_| !key.is_write() && &*phase.name != "Apply")?;
+                *likeliest.entry(ApiWords::of(key, &threads::object_name(key))).or_insert_with_key(|words| {
+                    let kinds = owners.keys().filter(|kind| provider_of(kind) == provider_of(provider));
+                    let mut alike = kinds.filter(|kind| type_likeness(kind, words) >= LEAST_LIKENESS);
+                    alike.next().copied().filter(|_| alike.next().is_none())
+                })
+            };
+            let Some([any, managed, data]) =
+                self.logged_type(thread).or_else(by_url).and_then(|kind| owners.get(kind))
+            else {
+                continue;
+            };
+            self.verdicts[thread].0 = match key.rpc.as_ref().and_then(|rpc| rpc.name.as_deref()) {
+                Some("ReadDataSource") => data.clone(),
+                Some(_) => managed.clone(),
+                None => any.clone(),
+            };
+        }
+    }
+}
