@@ -22,6 +22,7 @@ pub mod limits;
 mod lines;
 mod log;
 pub mod model;
+pub mod order;
 mod owners;
 pub mod query;
 mod reader;

@@ -1,6 +1,7 @@
 //! The way from a line back to its call, error or resource.
 
 use crate::model::Run;
+use crate::order::Order;
 use crate::{EntryId, EntryKind, Log, Span};
 
 /// An index into one of the lists of the entry's run.
@@ -44,7 +45,7 @@ impl Owners {
                     .for_each(|(place, it)| it.spans.iter().for_each(|&span| add(span, owner(place))));
             }
         }
-        all.sort_by_key(|(span, ..)| span.first);
+        all.order_by_key(|(span, ..)| span.first);
         Self(all)
     }
 }

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::Millis;
 use crate::model::{Exchange, Health, Run};
+use crate::order::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Grouping {
@@ -72,7 +73,7 @@ pub fn ranking(run: &Run, grouping: Grouping) -> Vec<Share> {
         .map(|(name, stretches)| share(name, &stretches))
         .filter(|share| share.millis > 0)
         .collect();
-    shares.sort_by(|one, other| other.millis.cmp(&one.millis).then_with(|| one.name.cmp(&other.name)));
+    shares.order_by(|one, other| other.millis.cmp(&one.millis).then_with(|| one.name.cmp(&other.name)));
     shares
 }
 
@@ -92,7 +93,7 @@ fn share(name: String, stretches: &[Stretch]) -> Share {
 
 /// The length of time that at least one of the intervals covers.
 pub fn covered(mut intervals: Vec<(Millis, Millis)>) -> Millis {
-    intervals.sort_unstable();
+    intervals.order_by(Ord::cmp);
     let mut reached = Millis::MIN;
     let fresh = intervals.into_iter().map(|(start, end)| {
         let fresh = end - start.max(reached);

@@ -4,6 +4,7 @@ use super::framer::{Record, Sink};
 use super::{Message, json};
 use crate::extract::http::wire;
 use crate::limits::ENTRY_BYTES;
+use crate::order::Order;
 use crate::text::Scan;
 
 /// Core cuts a longer line into pieces of 65,536 bytes. Masking and pasting change that a little.
@@ -81,7 +82,7 @@ impl Relay {
     }
 
     pub fn finish(&mut self, sink: &mut impl Sink) {
-        self.loggers.sort_by_key(|message| message.record.span.first);
+        self.loggers.order_by_key(|message| message.record.span.first);
         self.loggers.iter_mut().for_each(|message| message.finish(sink));
     }
 }

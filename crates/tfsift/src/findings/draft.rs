@@ -5,6 +5,7 @@ use crate::EntryId;
 use crate::model::{
     CallKind, DiagnosticKind, Evidence, Exchange, Finding, Health, Impact, Remedy, Run, Side,
 };
+use crate::order::Order;
 use crate::text::{collapse, shorten};
 use crate::words::{count, duration};
 
@@ -147,7 +148,7 @@ impl Finding {
     }
 
     pub(super) fn in_log_order(mut self) -> Self {
-        self.evidence.sort_by_key(|evidence| evidence.entry);
+        self.evidence.order_by_key(|evidence| evidence.entry);
         self
     }
 

@@ -9,6 +9,7 @@ mod script;
 use foldhash::HashMap;
 
 use crate::model::{Finding, Run};
+use crate::order::Order;
 use case::Case;
 
 /// The kind of a finding that only restates an error, because no rule knows it.
@@ -91,7 +92,7 @@ fn findings(run: &Run, previous: Option<&Run>) -> Vec<Finding> {
     let unexplained = |cases: &[Case]| merge(cases.iter().map(Case::unexplained).collect());
     found.extend(unexplained(&inquiry.open).map(|finding| (Rank::Cause, finding)));
     found.extend(unexplained(&inquiry.victims).map(|finding| (Rank::Ending, finding)));
-    found.sort_by_key(|(rank, finding)| {
+    found.order_by_key(|(rank, finding)| {
         (finding.impact, *rank, finding.errors.first().copied().unwrap_or(usize::MAX))
     });
     found.into_iter().map(|(_, finding)| finding).collect()

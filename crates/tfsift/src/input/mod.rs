@@ -3,6 +3,7 @@
 mod kept;
 mod sniff;
 mod unpack;
+mod utf16;
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::rc::Rc;

@@ -7,7 +7,9 @@ use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 use zip::ZipArchive;
 
 use super::sniff::{self, Packing};
+use super::utf16::Utf16;
 use super::{Cursor, Input};
+use crate::order::Order;
 use crate::{Refusal, limits};
 
 /// A file in a zip archive. Its name comes from the archive, so treat it as text from the log.
@@ -35,7 +37,7 @@ pub(super) fn members(file: impl Read + Seek) -> Result<Vec<Member>, Refusal> {
             members.push(Member { name, size: member.size(), index });
         }
     }
-    members.sort_by_key(|member| std::cmp::Reverse(member.size));
+    members.order_by_key(|member| std::cmp::Reverse(member.size));
     if members.is_empty() { Err(Refusal::EmptyArchive) } else { Ok(members) }
 }
 
@@ -70,7 +72,7 @@ fn decode<'a>(mut packed: Box<dyn Read + 'a>, depth: usize) -> Result<Box<dyn Re
     let whole = io::Cursor::new(head).chain(packed);
     match packing {
         Packing::None => Ok(Box::new(whole)),
-        Packing::Utf16 => Ok(Box::new(encoding_rs_io::DecodeReaderBytes::new(whole))),
+        Packing::Utf16 => Ok(Box::new(Utf16::new(whole)?)),
         Packing::BareReturns => Ok(Box::new(BareReturns(whole))),
         Packing::Gzip => decode(Box::new(flate2::read::MultiGzDecoder::new(whole)), depth + 1),
         Packing::Zstd => decode(Box::new(ZstdFrames::new(BufReader::new(whole))), depth + 1),

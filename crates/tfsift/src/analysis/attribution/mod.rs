@@ -11,6 +11,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::model::{Attribution, Basis, Run, Step};
+use crate::order::Order;
 use crate::text::{Scan, fingerprint};
 use fit::{ApiWords, Fit};
 use threads::Thread;
@@ -99,7 +100,7 @@ impl<'a> Matching<'a> {
                 }
             }
         }
-        lists.values_mut().for_each(|list| list.sort_by_key(|&id| step(id).start.time));
+        lists.values_mut().for_each(|list| list.order_by_key(|&id| step(id).start.time));
         let mut likenesses: HashMap<(u64, &str), f32> = HashMap::default();
         let (mut ids, mut fits) = (Vec::new(), Vec::new());
         let options = threads.iter().map(|thread| {
@@ -282,7 +283,7 @@ impl<'a> Matching<'a> {
                 .map(|(step, _)| *step)
                 .collect();
             let mut resources: Vec<usize> = close.iter().map(|(resource, _)| *resource).collect();
-            resources.sort_unstable();
+            resources.order_by(Ord::cmp);
             resources.dedup();
             self.verdicts[thread] = (
                 shortlist(resources, "as the likeliest of the resources then at work"),
