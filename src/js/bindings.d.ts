@@ -5,3 +5,6 @@ declare const wasm_bindgen: {
   run_page(root: Element, host: { sample: File; offlineCopy(): Blob; startWorker(): Worker }): void;
   run_worker(sample: File): void;
 };
+
+/** What `crates/unpack` exports. */
+type Unpacker = { memory: WebAssembly.Memory; reserve(size: number): number; unpack(size: number): number };

@@ -12,6 +12,17 @@ function embedded(id) {
   return bytes;
 }
 
+async function compileEmbedded() {
+  const { instance } = await WebAssembly.instantiate(embedded("unpacker"));
+  const unpacker = /** @type {Unpacker} */ (instance.exports);
+  const [packed, size] = [embedded("wasm"), Number(element("wasm").dataset.size)];
+  // Each call can grow the memory, which replaces its buffer.
+  const from = unpacker.reserve(packed.length);
+  new Uint8Array(unpacker.memory.buffer).set(packed, from);
+  const to = unpacker.unpack(size);
+  return WebAssembly.compile(new Uint8Array(unpacker.memory.buffer, to, size));
+}
+
 /** @returns {string[]} */
 function missingFeatures() {
   // The smallest module with a SIMD type: its only content is the signature `() -> v128`.
@@ -21,7 +32,6 @@ function missingFeatures() {
     WebAssembly: hasWasm,
     "WebAssembly SIMD": !hasWasm || WebAssembly.validate(simd),
     "Web Workers": "Worker" in window,
-    DecompressionStream: "DecompressionStream" in window,
     "CSS light-dark()": CSS.supports("color", "light-dark(red, red)"),
   };
   return Object.entries(features).flatMap(([name, isThere]) => (isThere ? [] : [name]));
@@ -35,21 +45,23 @@ function refuse(message) {
   element("app").replaceChildren(main);
 }
 
+const strictPolicy = () => element("policy").getAttribute("content")?.replace(/(worker-src blob:).*/, "$1") ?? "";
+
 // A policy cannot limit a URL's query, so even the one allowed URL could carry text out. The
 // allowance is therefore used once and withdrawn, before any log can be opened.
 function registerServiceWorker() {
-  const { serviceWorker, strict } = element("policy").dataset;
+  const { serviceWorker } = element("policy").dataset;
   if (!serviceWorker) return;
   navigator.serviceWorker?.register(serviceWorker).catch((error) => console.warn("No offline use:", error));
   const policy = document.createElement("meta");
-  document.head.append(Object.assign(policy, { httpEquiv: "Content-Security-Policy", content: strict }));
+  document.head.append(Object.assign(policy, { httpEquiv: "Content-Security-Policy", content: strictPolicy() }));
 }
 
 /** @param {HTMLElement} page The document as it was before anything was drawn. */
 function offlineCopy(page) {
   const policy = /** @type {HTMLMetaElement} */ (page.querySelector("#policy"));
-  policy.content = policy.dataset.strict ?? "";
-  policy.dataset.serviceWorker = "";
+  policy.content = strictPolicy();
+  delete policy.dataset.serviceWorker;
   return new Blob(["<!doctype html>\n", page.outerHTML], { type: "text/html" });
 }
 
@@ -71,8 +83,7 @@ async function start() {
   const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
   registerServiceWorker();
 
-  const wasm = new Blob([embedded("wasm")]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compile(await new Response(wasm).arrayBuffer());
+  const module = await compileEmbedded();
   const sample = new File([embedded("sample")], "sample.log");
   // A classic worker made from a Blob inherits this page's policy, and starts under file:// too.
   const script = new Blob([element("bindings").textContent ?? "", `;(${workerMain})()`], { type: "text/javascript" });

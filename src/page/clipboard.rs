@@ -1,5 +1,6 @@
 //! Copies text that the worker has redacted.
 
+use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::Callback;
@@ -10,7 +11,12 @@ use crate::protocol::{Copyable, GetText, describe};
 pub fn copy(state: &State, what: Copyable) {
     let send = state.send.clone();
     let question = GetText { run: state.place.run, what, sharing: state.sharing.clone() };
-    state.ask(question, move |text| write(&text, send));
+    let waiting = state.on(|()| Msg::Toast(Some(Ok("Looking through the log for what to redact…".into()))));
+    let if_slow = Timeout::new(400, move || waiting.emit(()));
+    state.ask(question, move |text| {
+        drop(if_slow);
+        write(&text, send);
+    });
 }
 
 pub fn write(text: &str, send: Callback<Msg>) {

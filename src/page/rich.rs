@@ -25,12 +25,14 @@ fn look_class(look: Look) -> Option<&'static str> {
 }
 
 pub fn rich(pieces: &[Piece], act: &Callback<Action>) -> Html {
-    pieces.iter().map(|it| piece(it, Some(act))).collect()
+    let runs = pieces.chunk_by(|one, next| one.action == next.action);
+    runs.map(|run| run[0].action.clone().map_or_else(|| inert(run), |action| link(run, action, act.clone())))
+        .collect()
 }
 
 /// For text inside a button, which cannot hold others.
 pub fn inert(pieces: &[Piece]) -> Html {
-    pieces.iter().map(|it| piece(it, None)).collect()
+    pieces.iter().map(piece).collect()
 }
 
 pub fn plain(pieces: &[Piece]) -> String {
@@ -49,20 +51,22 @@ pub fn prose(text: &str) -> Html {
     text.split('`').enumerate().map(part).collect()
 }
 
-fn piece(piece: &Piece, act: Option<&Callback<Action>>) -> Html {
+fn piece(piece: &Piece) -> Html {
     let class = classes!(look_class(piece.look), tone_class(piece.tone));
     let text = if piece.is_match {
         html! { <mark>{ &piece.text }</mark> }
     } else {
         piece.text.as_str().into()
     };
-    let Some((action, act)) = piece.action.clone().zip(act.cloned()) else {
-        return if class.is_empty() {
-            text
-        } else {
-            html! { <span {class}>{ text }</span> }
-        };
-    };
+    if class.is_empty() {
+        text
+    } else {
+        html! { <span {class}>{ text }</span> }
+    }
+}
+
+fn link(pieces: &[Piece], action: Action, act: Callback<Action>) -> Html {
+    let piece = &pieces[0];
     let (kind, title) = match action {
         Action::Reveal(Reveal::Toggle(_)) if piece.look == Look::Hidden => ("quiet", Some("Show this value")),
         Action::Reveal(_) => ("quiet", Some("Hide this value")),
@@ -83,5 +87,5 @@ fn piece(piece: &Piece, act: Option<&Callback<Action>>) -> Html {
         }
     });
     // A real button is a box, and would not wrap with the text around it.
-    html! { <span role="button" tabindex="0" class={classes!(kind, class)} {title} {onclick} {onkeydown}>{ text }</span> }
+    html! { <span role="button" tabindex="0" class={kind} {title} {onclick} {onkeydown}>{ inert(pieces) }</span> }
 }

@@ -23,7 +23,7 @@ pub enum Reading {
     NeedsMember(Vec<Member>),
 }
 
-pub async fn read(files: Vec<File>, members: Vec<usize>, mut task: Task) -> Result<Reading, String> {
+pub async fn read(files: Vec<File>, members: Vec<usize>, task: &mut Task) -> Result<Reading, String> {
     if files.len() > 2 {
         return Err(
             "Open one log, or a log together with its console output. These are more than two files.".into(),
@@ -73,7 +73,7 @@ fn listed(input: &Input) -> Vec<Member> {
 
 /// Opens a file and throws the result away, so that the code is compiled before it is needed.
 pub async fn rehearse(file: &File) {
-    if let Ok(Reading::Done(open)) = read(vec![file.clone()], Vec::new(), Task::new(0)).await {
+    if let Ok(Reading::Done(open)) = read(vec![file.clone()], Vec::new(), &mut Task::new(0)).await {
         super::overview::of(&Scene::new(&open.log, 0, &Default::default()));
     }
 }

@@ -96,11 +96,17 @@ impl Task {
         is_due
     }
 
-    /// Reports, and fails if the task has been cancelled.
+    /// Once a turn, reports, and fails if the task has been cancelled.
     pub async fn check_in(&mut self, progress: Progress) -> Result<(), String> {
         if self.report(progress) {
-            pause().await;
+            return self.confirm().await;
         }
+        Ok(())
+    }
+
+    /// Fails if the task has been cancelled.
+    pub async fn confirm(&self) -> Result<(), String> {
+        pause().await;
         if self.id < CANCELLED_BELOW.load(Ordering::Relaxed) { Err("Cancelled".into()) } else { Ok(()) }
     }
 

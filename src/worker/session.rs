@@ -99,9 +99,9 @@ impl Session {
         })
     }
 
-    async fn open(&mut self, question: &Open, files: JsValue, task: Task) -> Result<Opened, String> {
+    async fn open(&mut self, question: &Open, files: JsValue, mut task: Task) -> Result<Opened, String> {
         let files = files.unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect();
-        let open = match open::read(files, question.members.clone(), task).await? {
+        let open = match open::read(files, question.members.clone(), &mut task).await? {
             Reading::Done(open) => open,
             Reading::NeedsMember(members) => return Ok(Opened::Members(members)),
         };
@@ -109,6 +109,8 @@ impl Session {
         let overview = overview::of(&Scene::new(&open.log, open.log.main_run(), &self.revealed));
         let mut summary = open::summary(&open.log);
         if let Some(main) = &self.main {
+            // Unpacking cannot be interrupted, and a cancelled log must not replace the one compared with.
+            task.confirm().await?;
             let shown = Subject { log: &main.log, run: question.run };
             summary.main_run = compare::baseline(&open.log, shown).unwrap_or(summary.main_run);
         }

@@ -96,7 +96,11 @@ impl Sharer {
 fn text(scene: &Scene, sharing: &mut redact::Sharing, what: &Copyable) -> io::Result<String> {
     let Scene { log, run, .. } = *scene;
     Ok(match *what {
-        Copyable::Curl(exchange) => export::curl(log, sharing, &run.exchanges[exchange])?,
+        Copyable::Curl(exchange) => {
+            // Only another line may show that part of this call is an identifier.
+            while !sharing.survey(log)?.is_done() {}
+            export::curl(log, sharing, &run.exchanges[exchange])?
+        }
         // It is for the user's own configuration, so its identifiers must stay real.
         Copyable::Remedy(finding) => {
             run.findings[finding].remedy.iter().map(|remedy| scene.plain(&remedy.text)).collect()

@@ -13,13 +13,14 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["page", folder] => write(folder, "index.html", &page::build(None)?),
+        ["page", level] => write("dist", "index.html", &page::single_file(level.parse()?)?),
         ["site", folder, url] => {
-            write(folder, "index.html", &page::build(Some(&service_worker_url(url)?))?)?;
+            let single_file = fs::read_to_string("dist/index.html")?;
+            write(folder, "index.html", &page::hosted(&single_file, &service_worker_url(url)?)?)?;
             write(folder, "service-worker.js", &fs::read_to_string("src/js/service-worker.js")?)
         }
         ["serve", file, port] => serve(file, port.parse()?),
-        _ => Err("usage: tfsift-bundle page FOLDER | site FOLDER URL | serve FILE PORT".into()),
+        _ => Err("usage: tfsift-bundle page ZSTD_LEVEL | site FOLDER URL | serve FILE PORT".into()),
     }
 }
 

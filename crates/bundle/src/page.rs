@@ -1,45 +1,46 @@
 //! Fills in `index.html`, so that it needs no other file and its policy allows nothing else.
 
 use std::fs;
-use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
 use crate::Result;
 
-pub fn build(service_worker: Option<&str>) -> Result<String> {
+/// `level` is zstd's, from 1 to 19.
+pub fn single_file(level: i32) -> Result<String> {
     let styles = styles()?;
     let bindings = fs::read_to_string("target/bindings/tfsift_web.js")?;
     let boot = fs::read_to_string("src/js/boot.js")?;
-    let policy = |workers: &str| {
-        format!(
-            "default-src 'none'; script-src {} {} 'wasm-unsafe-eval'; style-src {}; \
-             style-src-attr 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; \
-             worker-src {workers}",
-            hash(&bindings),
-            hash(&boot),
-            hash(&styles),
-        )
-    };
-    let workers = service_worker.map_or("blob:".into(), |url| format!("blob: {url}"));
+    let wasm = fs::read("target/bindings/tfsift_web_bg.wasm")?;
+    let policy = format!(
+        "default-src 'none'; script-src {} {} 'wasm-unsafe-eval'; style-src {}; \
+         style-src-attr 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; worker-src blob:",
+        hash(&bindings),
+        hash(&boot),
+        hash(&styles),
+    );
     let parts = [
-        ("{{policy}}", policy(&workers)),
-        ("{{strict-policy}}", policy("blob:")),
-        ("{{service-worker}}", service_worker.unwrap_or_default().into()),
+        ("{{policy}}", policy),
         ("{{styles}}", styles),
         ("{{bindings}}", bindings),
         ("{{boot}}", boot),
-        ("{{sample}}", BASE64_STANDARD.encode(fs::read("assets/sample.log.gz")?)),
-        ("{{wasm}}", BASE64_STANDARD.encode(gzip(&fs::read("target/bindings/tfsift_web_bg.wasm")?)?)),
+        ("{{sample}}", BASE64_STANDARD.encode(fs::read("assets/sample.log.zst")?)),
+        ("{{unpacker}}", BASE64_STANDARD.encode(fs::read("target/bindings/tfsift_unpack.wasm")?)),
+        ("{{wasm-size}}", wasm.len().to_string()),
+        ("{{wasm}}", BASE64_STANDARD.encode(zstd::bulk::compress(&wasm, level)?)),
     ];
     let template = fs::read_to_string("index.html")?;
     Ok(parts.iter().fold(template, |page, (name, text)| page.replacen(name, text, 1)))
 }
 
-/// No rule depends on the order of the files, which are sorted only to make builds repeatable.
+/// The same page, allowed to start the one service worker.
+pub fn hosted(single_file: &str, service_worker: &str) -> Result<String> {
+    let (before, after) = single_file.split_once("worker-src blob:\"").ok_or("this page has no policy")?;
+    Ok(format!("{before}worker-src blob: {service_worker}\" data-service-worker=\"{service_worker}\"{after}"))
+}
+
+/// In the order of their names, which puts `base.css` first.
 fn styles() -> Result<String> {
     let mut paths = fs::read_dir("styles")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
@@ -48,10 +49,4 @@ fn styles() -> Result<String> {
 
 fn hash(text: &str) -> String {
     format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)))
-}
-
-fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(8));
-    encoder.write_all(bytes)?;
-    Ok(encoder.finish()?)
 }

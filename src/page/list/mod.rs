@@ -194,20 +194,15 @@ impl Component for VirtualList {
         };
         html! {
             <div class={classes!("list", props.layout.class)}>
-                <div role="treegrid" hidden={rows.total == 0} aria-label={&props.label} tabindex="0"
+                <div ref={&self.scroller} role="treegrid" hidden={rows.total == 0} aria-label={&props.label} tabindex="0"
                     aria-rowcount={(rows.total + u32::from(!props.layout.columns.is_empty())).to_string()}
                     aria-busy={(self.rows.is_none() || rows.is_searching).to_string()}
                     aria-activedescendant={self.cursor.and_then(|it| self.row(it)).map(|_| self.cursor_id.clone())}
-                    onkeydown={ctx.link().callback(Msg::Key)}>
+                    onkeydown={ctx.link().callback(Msg::Key)} onscroll={ctx.link().callback(|_| Msg::Scrolled)}>
                     { row::header(props.layout, props.sorting.as_ref()) }
-                    <div class="rows-frame">
-                        <div ref={&self.scroller} role="rowgroup" class="rows" tabindex="-1"
-                            onscroll={ctx.link().callback(|_| Msg::Scrolled)}>
-                            { for (rows.start..).zip(&rows.rows).map(row) }
-                        </div>
-                        { self.scrollbar.view(rows, ctx.link().callback(Msg::Pointer)) }
-                    </div>
+                    <div role="rowgroup" class="rows">{ for (rows.start..).zip(&rows.rows).map(row) }</div>
                 </div>
+                { self.scrollbar.view(rows, ctx.link().callback(Msg::Pointer)) }
                 if self.rows.is_some() && rows.total == 0 {
                     <p class="nothing">{ rich(&rows.status, act) }</p>
                 }
@@ -239,7 +234,7 @@ impl Component for VirtualList {
 
 impl VirtualList {
     fn scroller(&self) -> Option<Scroller> {
-        Some(Scroller { element: self.scroller.cast()?, start: self.rows.as_ref()?.start })
+        Scroller::new(self.scroller.cast()?, self.rows.as_ref()?.start)
     }
 
     fn row(&self, number: u32) -> Option<&Rc<Row>> {

@@ -5,20 +5,26 @@ use std::ops::Range;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
-/// A scrolling element whose children are the rows from `start` on.
+/// A scrolling element with perhaps a header, which stays put, and then the rows from `start` on.
 pub struct Scroller {
-    pub element: Element,
-    pub start: u32,
+    element: Element,
+    rows: HtmlElement,
+    start: u32,
 }
 
 impl Scroller {
+    pub fn new(element: Element, start: u32) -> Option<Self> {
+        Some(Self { rows: element.last_element_child()?.unchecked_into(), element, start })
+    }
+
+    /// Of the part in which rows are visible.
     pub fn height(&self) -> f64 {
-        self.element.client_height().into()
+        (self.element.client_height() - self.rows.offset_top()).into()
     }
 
     /// A row's top and bottom, in pixels from the top of the visible part.
     pub fn edges(&self, row: u32) -> Option<(f64, f64)> {
-        let row: HtmlElement = self.element.children().item(row.checked_sub(self.start)?)?.unchecked_into();
+        let row: HtmlElement = self.rows.children().item(row.checked_sub(self.start)?)?.unchecked_into();
         let top = f64::from(row.offset_top() - self.element.scroll_top());
         Some((top, top + f64::from(row.offset_height())))
     }
@@ -29,7 +35,7 @@ impl Scroller {
     }
 
     fn row_at(&self, y: f64) -> f64 {
-        let (mut low, mut high) = (self.start, self.start + self.element.child_element_count());
+        let (mut low, mut high) = (self.start, self.start + self.rows.child_element_count());
         while low < high {
             let middle = low + (high - low) / 2;
             match self.edges(middle) {

@@ -51,16 +51,18 @@ fn body(finding: &Finding, act: &Callback<Action>) -> Html {
                     <ul class="lines">for victim in &finding.victims { <li>{ rich(victim, act) }</li> }</ul>
                 </details>
             }
-            if !finding.next.is_empty() {
-                <p class="next"><span class="strong">{ "Next: " }</span>{ rich(&finding.next, act) }</p>
-            }
             if !finding.buttons.is_empty() {
-                <div class="remedy">
-                    if !finding.remedy.is_empty() {
-                        <pre>{ rich(&finding.remedy, act) }</pre>
+                <div class="next">
+                    if !finding.next.is_empty() {
+                        <p><span class="strong">{ "Next: " }</span>{ rich(&finding.next, act) }</p>
                     }
                     <div class="buttons">{ buttons(&finding.buttons, act) }</div>
                 </div>
+            }
+            if finding.remedy.iter().any(|piece| piece.text.contains('\n')) {
+                <details class="remedy"><summary>{ "What is copied" }</summary><pre>{ rich(&finding.remedy, act) }</pre></details>
+            } else if !finding.remedy.is_empty() {
+                <pre class="remedy">{ rich(&finding.remedy, act) }</pre>
             }
         </>
     }

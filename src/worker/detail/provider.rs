@@ -17,11 +17,9 @@ pub fn of(scene: &Scene, provider: &Provider) -> Detail {
     );
     detail.fact("Address", provider.address.as_ref().map(|address| scene.code(address)));
     detail.fact("Platform", provider.platform.as_ref().map(|platform| scene.code(platform)));
-    let install = provider
-        .install
-        .as_ref()
-        .map(|(source, entry)| rich!["from ", scene.text(source), ", ", scene.line(*entry)]);
-    detail.fact("Installed", install.unwrap_or(rich![Piece::muted("not in this run")]));
+    let install =
+        provider.install.as_ref().map(|(source, entry)| rich![scene.text(source), ", ", scene.line(*entry)]);
+    detail.fact("Source", install.unwrap_or(rich![Piece::muted("not logged in this run")]));
     detail.fact(
         "Protocol",
         provider.starts.iter().find_map(|start| start.protocol).map(|it| rich![Piece::new(it.to_string())]),

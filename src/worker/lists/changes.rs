@@ -80,9 +80,9 @@ impl Changes {
         let sides = [("Before", &call.old, subjects.1.is_newer), ("After", &call.new, !subjects.1.is_newer)];
         for (label, side, is_on_screen) in sides {
             let Some(side) = side else { continue };
-            let url = side.url.as_ref().map(|url| premasked(url, Look::Code).tone(Tone::Muted));
+
             let line = Piece::muted(format!("line {}", number(side.line)));
-            detail.fact(label, joined([answer(Some(side)), rich![line], rich![url]], " · "));
+            detail.fact(label, joined([answer(Some(side)), rich![line]], " · "));
             if is_on_screen {
                 detail.button("Open the call", Action::Select(Item::Exchange(side.index)));
                 detail.show_in_log(logs.scene(subjects.0).run.exchanges[side.index].last_side().span.first);
@@ -95,6 +95,13 @@ impl Changes {
                 .then(|| rich![Piece::muted(format!("and {} more", count - values.len()))]);
             detail.lines(heading, diff_lines(values, "absent").chain(more).collect::<Vec<_>>().into_iter());
         }
+        let [old, new] =
+            [&call.old, &call.new].map(|side| side.as_ref().and_then(|side| side.url.as_deref()));
+        let urls = match old.zip(new).filter(|(old, new)| old != new) {
+            Some((old, new)) => rich![premasked(old, Look::Removed), "\n", premasked(new, Look::Added)],
+            None => rich![new.or(old).map(|url| premasked(url, Look::Plain))],
+        };
+        detail.block("URL", Content::Code(urls));
         detail
     }
 }

@@ -41,7 +41,7 @@ fn plugin(scene: &Scene, number: usize) -> Row {
     let story = [
         rich![Piece::new(count(provider.starts.len(), "start"))],
         rich![provider.address.as_ref().map(|address| scene.text(address))],
-        rich![provider.install.as_ref().map(|(source, _)| rich!["from ", scene.text(source)])],
+        rich![provider.install.as_ref().map(|(source, _)| rich!["source: ", scene.text(source)])],
     ];
     let name = rich![scene.mask(&provider.name).whole(Look::Strong), "  ", version];
     cells([name, joined(story, " · ").toned(Tone::Muted), rich![scene.line(provider.first_entry)]])
