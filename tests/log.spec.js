@@ -21,17 +21,21 @@ test("two million lines scroll to either end and to any line, with few rows in t
   await expect(app.rows("Log entries", "Terraform version")).toBeInViewport();
 });
 
-test("the wheel moves by exactly its distance while the window of rows slides", async ({ app, page }) => {
-  await app.open(numbered(5000));
+test("the wheel moves by exactly its distance, however far into the log", async ({ app, page }) => {
+  await app.open(numbered(70_000));
   await app.tab("Log");
-  await step(app, 10).hover();
-  const { y } = await step(app, 10).boundingBox();
-  for (let line = 30; line <= 250; line += 20) {
-    await expect(step(app, line + 25)).toBeAttached();
-    await page.mouse.wheel(0, 400);
-    await expect.poll(async () => (await step(app, line).boundingBox())?.y).toBe(y);
+  for (let line of [10, 60_000]) {
+    await page.getByLabel("Go to line or time").fill(`${line}`);
+    await page.keyboard.press("Enter");
+    await expect(app.detail).toContainText(`step ${line} of`);
+    await step(app, line).hover();
+    const { y } = await step(app, line).boundingBox();
+    for (const rows of [20, 20, 300, -45]) {
+      await page.mouse.wheel(0, rows * 20);
+      line += rows;
+      await expect.poll(async () => (await step(app, line).boundingBox())?.y).toBe(y);
+    }
   }
-  await expect(step(app, 10)).toHaveCount(0);
 });
 
 test("the scrollbar stands for the whole log", async ({ app, page }) => {

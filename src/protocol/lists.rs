@@ -138,12 +138,22 @@ shared! {
         Wait,
         Call,
         Error,
+        /// Points to bars that lie outside the zoomed part.
+        Earlier,
+        Later,
     }
 }
 
 impl Default for Zoom {
     fn default() -> Self {
         Self { from: 0.0, to: 1.0 }
+    }
+}
+
+impl Rows {
+    /// The numbers of the rows that it holds.
+    pub fn window(&self) -> std::ops::Range<u32> {
+        self.start..self.start + self.rows.len() as u32
     }
 }
 

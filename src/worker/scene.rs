@@ -98,7 +98,10 @@ impl<'a> Scene<'a> {
         if let Some(operation) = &exchange.operation {
             let subject =
                 exchange.subject.as_ref().map(|it| self.mask(it).head(200, Look::Code).toned(Tone::Muted));
-            return rich![self.code(operation), subject.map(|subject| rich![" ", subject])];
+            return rich![
+                self.code(operation),
+                subject.map(|subject| rich![Piece::new(" ").look(Look::Code), subject])
+            ];
         }
         let Some(url) = exchange.url.as_deref() else { return rich![Piece::muted("request not in the log")] };
         let path = exchange.path().trim_end_matches('/');
@@ -146,14 +149,15 @@ impl<'a> Scene<'a> {
         text.toned(Tone::Muted)
     }
 
+    /// Where a time is in the zoomed part of the run, which goes from 0 to 1.
+    pub fn place(&self, time: Millis) -> Option<f32> {
+        let share = (time - self.run.started?) as f64 / self.run.duration_ms()?.max(1) as f64;
+        Some(((share.clamp(0.0, 1.0) - self.zoom.from) / (self.zoom.to - self.zoom.from)) as f32)
+    }
+
     /// A bar between two times, unless it lies outside the zoomed part of the run.
     pub fn bar(&self, from: Millis, to: Millis, tone: Tone) -> Option<Bar> {
-        let (started, length) = (self.run.started?, self.run.duration_ms()?.max(1));
-        let place = |time: Millis| {
-            let share = ((time - started) as f64 / length as f64).clamp(0.0, 1.0);
-            ((share - self.zoom.from) / (self.zoom.to - self.zoom.from)) as f32
-        };
-        let (from, to) = (place(from), place(to.max(from)));
+        let (from, to) = (self.place(from)?, self.place(to.max(from))?);
         (to >= 0.0 && from <= 1.0).then(|| Bar {
             from: from.max(0.0),
             to: to.min(1.0),

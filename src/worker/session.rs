@@ -95,7 +95,10 @@ impl Session {
                 });
                 to(it, suggestions.collect())
             }
-            Request::SetRevealed(it) => to(it, self.reveal(it.change)),
+            Request::SetRevealed(it) => {
+                self.reveal(it.change);
+                to(it, ())
+            }
         })
     }
 

@@ -10,7 +10,8 @@ use crate::protocol::{Action, Comparison, ListKind, Slot};
 #[component]
 pub fn RunPicker() -> Html {
     let app = use_app();
-    html! { <VirtualList list={app.list(ListKind::Runs(Slot::Main), "")} layout={&Layout::RUNS} label="Runs" /> }
+    html! { <VirtualList list={app.list(ListKind::Runs(Slot::Main), "")} layout={&Layout::RUNS} label="Runs"
+    current={app.place.run as u32} /> }
 }
 
 #[component]

@@ -43,6 +43,8 @@ fn bar(bar: &Bar) -> Html {
         Shape::OpenSpan => "span open",
         Shape::Wait => "wait",
         Shape::Error => "error",
+        Shape::Earlier => "earlier",
+        Shape::Later => "later",
     };
     let style = format!("--from:{:.3}%;width:{:.3}%", bar.from * 100.0, (bar.to - bar.from) * 100.0);
     let has_room = bar.item.is_none() && bar.to - bar.from > 0.04 && shape.starts_with("span");

@@ -20,6 +20,11 @@ impl Layout {
         Self { class, columns, tree_column: 0, has_lane: false, wraps: false, follows_selection: false }
     }
 
+    /// The usual height of a row.
+    pub fn row_px(&self) -> u32 {
+        if self.wraps { 20 } else { 27 }
+    }
+
     pub const ERRORS: Self = Self::new("errors", &[]);
     pub const TRAFFIC: Self = Self {
         tree_column: 2,

@@ -1,8 +1,8 @@
 //! A list of any length, with rows of any height.
 //!
 //! Browsers cap an element's height, so there is no spacer as tall as the list. Only a window of rows
-//! is in the document. It scrolls natively and slides along as its edge comes near, while a scrollbar
-//! of our own stands for the whole list.
+//! is in the document. It scrolls natively between two blank stretches and slides along as its edge
+//! comes near, while a scrollbar of our own stands for the whole list.
 
 mod keys;
 mod lane;
@@ -29,7 +29,7 @@ use scrollbar::Scrollbar;
 use scroller::Scroller;
 
 /// Rows kept beyond each edge of the visible part.
-const MARGIN: u32 = 32;
+const MARGIN: u32 = 24;
 const SHORTEST_ROW_PX: f64 = 20.0;
 
 #[derive(PartialEq, Properties)]
@@ -47,6 +47,9 @@ pub struct Props {
     /// Handles the rows' actions in place of the app.
     #[prop_or_default]
     pub act: Option<Callback<Action>>,
+    /// The row to start on, and to show as chosen.
+    #[prop_or_default]
+    pub current: Option<u32>,
     #[prop_or_default]
     pub on_status: Callback<Rich>,
 }
@@ -75,6 +78,7 @@ pub struct VirtualList {
     /// The goal that the rows now being drawn were fetched for.
     reached: Option<Goal>,
     scroller: NodeRef,
+    row_px: u32,
     scrollbar: Scrollbar,
     on_click: Callback<(u32, bool)>,
     _subscriptions: (ContextHandle<Rc<State>>, EventListener),
@@ -101,14 +105,19 @@ impl Component for VirtualList {
             app,
             rows: None,
             toggled: Vec::new(),
-            cursor: None,
+            cursor: ctx.props().current,
             cursor_id: format!("cursor-{}", LISTS.fetch_add(1, Ordering::Relaxed)).into(),
-            goal: ctx.props().jump.map(|(item, _)| Goal::Item(item)),
+            goal: ctx
+                .props()
+                .jump
+                .map(|(item, _)| Goal::Item(item))
+                .or(ctx.props().current.map(Goal::Cursor)),
             is_waiting: false,
             is_outdated: false,
             anchor: None,
             reached: None,
             scroller: NodeRef::default(),
+            row_px: ctx.props().layout.row_px(),
             scrollbar: Scrollbar::default(),
             on_click: ctx.link().callback(|(row, is_arrow)| Msg::Click(row, is_arrow)),
             _subscriptions: (
@@ -187,27 +196,29 @@ impl Component for VirtualList {
         let row = |(number, row): (u32, &Rc<Row>)| {
             html! {
                 <RowView key={row.key} row={row.clone()} {number} layout={props.layout} act={act.clone()}
-                    is_selected={row.item().is_some() && row.item() == self.app.place.selection}
+                    is_selected={props.current == Some(number) || row.item().is_some() && row.item() == self.app.place.selection}
                     cursor_id={(self.cursor == Some(number)).then(|| self.cursor_id.clone())}
                     on_click={&self.on_click} />
             }
         };
         html! {
-            <div class={classes!("list", props.layout.class)}>
-                <div ref={&self.scroller} role="treegrid" hidden={rows.total == 0} aria-label={&props.label} tabindex="0"
-                    aria-rowcount={(rows.total + u32::from(!props.layout.columns.is_empty())).to_string()}
-                    aria-busy={(self.rows.is_none() || rows.is_searching).to_string()}
-                    aria-activedescendant={self.cursor.and_then(|it| self.row(it)).map(|_| self.cursor_id.clone())}
-                    onkeydown={ctx.link().callback(Msg::Key)} onscroll={ctx.link().callback(|_| Msg::Scrolled)}>
-                    { row::header(props.layout, props.sorting.as_ref()) }
-                    <div role="rowgroup" class="rows">{ for (rows.start..).zip(&rows.rows).map(row) }</div>
-                </div>
-                { self.scrollbar.view(rows, ctx.link().callback(Msg::Pointer)) }
-                if self.rows.is_some() && rows.total == 0 {
-                    <p class="nothing">{ rich(&rows.status, act) }</p>
+                    <div class={classes!("list", props.layout.class)}>
+                        <div ref={&self.scroller} role="treegrid" hidden={rows.total == 0} aria-label={&props.label} tabindex="0"
+                            aria-rowcount={(rows.total + u32::from(!props.layout.columns.is_empty())).to_string()}
+                            aria-busy={(self.rows.is_none() || rows.is_searching).to_string()}
+                            aria-activedescendant={self.cursor.and_then(|it| self.row(it)).map(|_| self.cursor_id.clone())}
+                            onkeydown={ctx.link().callback(Msg::Key)} onscroll={ctx.link().callback(|_| Msg::Scrolled)}>
+                            { row::header(props.layout, props.sorting.as_ref()) }
+                            <div role="rowgroup" class="rows" style={scroller::blank_style(rows, self.row_px)}>
+        { for (rows.start..).zip(&rows.rows).map(row) }
+                            </div>
+                        </div>
+                        { self.scrollbar.view(rows, ctx.link().callback(Msg::Pointer)) }
+                        if self.rows.is_some() && rows.total == 0 {
+                            <p class="nothing">{ rich(&rows.status, act) }</p>
+                        }
+                    </div>
                 }
-            </div>
-        }
     }
 
     fn rendered(&mut self, ctx: &Context<Self>, _: bool) {
@@ -216,7 +227,7 @@ impl Component for VirtualList {
             scroller.place(row, y);
         }
         match self.reached.take() {
-            Some(Goal::Share(share)) => scroller.show_share(share, rows.total),
+            Some(Goal::Share(share)) => scroller.show_share(share),
             Some(Goal::Item(_)) => {
                 rows.found.into_iter().for_each(|row| scroller.place(row, scroller.height() / 3.0))
             }
@@ -234,7 +245,7 @@ impl Component for VirtualList {
 
 impl VirtualList {
     fn scroller(&self) -> Option<Scroller> {
-        Scroller::new(self.scroller.cast()?, self.rows.as_ref()?.start)
+        Scroller::new(self.scroller.cast()?, self.rows.as_ref()?, self.row_px)
     }
 
     fn row(&self, number: u32) -> Option<&Rc<Row>> {
@@ -303,7 +314,7 @@ impl VirtualList {
         let Some((scroller, rows)) = self.scroller().zip(self.rows.as_ref()) else { return };
         let visible = scroller.visible();
         self.scrollbar.show(visible.clone(), rows.total);
-        let (end, near) = (rows.start + rows.rows.len() as u32, f64::from(MARGIN / 2));
+        let (end, near) = (rows.window().end, f64::from(MARGIN / 2));
         let is_near_edge = rows.start > 0 && visible.start < f64::from(rows.start) + near
             || end < rows.total && visible.end > f64::from(end) - near;
         if !self.is_waiting && (self.is_outdated || is_near_edge && scroller.height() > 0.0) {

@@ -1,6 +1,7 @@
 //! One resource: what happened to it, and the calls that it made.
 
 use tfsift::model::{CallKind, Step};
+use tfsift::order::Order;
 use tfsift::{query, words};
 
 use crate::protocol::{Action, Detail, Exportable, Item, Piece, Rich};
@@ -49,7 +50,7 @@ pub fn of(scene: &Scene, number: usize) -> Detail {
     );
     detail.lines("Steps", resource.steps.iter().map(|it| at(step(it), it.start.entry)));
     let mut calls: Vec<_> = resource.exchanges.iter().map(|&exchange| run.exchanges[exchange].call).collect();
-    calls.sort_unstable();
+    calls.order_by(Ord::cmp);
     calls.dedup();
     detail.lines("Calls", calls.into_iter().map(|call| folded_call(scene, call)));
     detail

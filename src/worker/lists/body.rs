@@ -21,8 +21,11 @@ pub struct BodyList(Memo<(usize, usize), Tree>);
 
 struct Tree {
     body: Body,
-    shown: Memo<(String, Vec<u64>), (Vec<u32>, Vec<Range<usize>>)>,
+    /// By the query and the folds.
+    shown: Memo<(String, Vec<u64>), LinesAndMatches>,
 }
+
+type LinesAndMatches = (Vec<u32>, Vec<Range<usize>>);
 
 impl BodyList {
     pub fn rows(

@@ -3,6 +3,7 @@
 use std::io;
 
 use tfsift::model::Exchange;
+use tfsift::order::Order;
 use tfsift::{Entry, EntryKind, EntryText, Level, Log, Noise, Owner, words};
 
 use super::outline::cells;
@@ -151,8 +152,15 @@ fn words_of(scene: &Scene, entry: &Entry, shown: &Shown, is_open: bool) -> Rich 
 
     let mut pieces = cut(&scene.mask_in(exchange, message), limit);
     let mut fields: Vec<_> = fields.iter().collect();
-    if !is_open && !scene.query.is_empty() {
-        fields.sort_by_cached_key(|(key, value)| scene.query.highlights_in_field(key, value).is_empty());
+    if !is_open {
+        // One line has room for few fields: first those that match, and last those that every entry has.
+        let is_routine =
+            |key: &str, value: &str| key.starts_with('@') || key.starts_with("tf_") || value.len() > IN_SIGHT;
+        fields.order_by_key(|(key, value)| is_routine(key, value));
+        let (matching, others): (Vec<&(String, String)>, Vec<_>) = fields
+            .into_iter()
+            .partition(|(key, value)| !scene.query.highlights_in_field(key, value).is_empty());
+        fields = [matching, others].concat();
     }
     for (key, value) in fields {
         let Some(room) = limit.checked_sub(letters(&pieces)) else { break };

@@ -3,6 +3,7 @@
 use std::io;
 use std::rc::Rc;
 
+use tfsift::order::Order;
 use tfsift::query::{self, Hits, Query, Search};
 use tfsift::{Entry, EntryId, EntryKind, Level, Log, words};
 
@@ -196,7 +197,7 @@ impl LogList {
         let errors =
             runs.iter().flat_map(|run| &run.errors).flat_map(|error| &error.spans).map(|span| span.first);
         rows.errors = errors.filter(|&id| groups.is_some() || shown.contains(id)).map(place).collect();
-        rows.errors.sort_unstable();
+        rows.errors.order_by(Ord::cmp);
         rows.errors.dedup();
         if let Some(hits) = hits.filter(|_| options.has_context) {
             let border = |bucket: u32| {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use tfsift::model::{Action, Resource, ResourceResult, Run};
+use tfsift::order::Order;
 use tfsift::words::{count, number};
 
 use super::outline::{Key, Outline, cells};
@@ -12,9 +13,9 @@ use crate::worker::scene::{Scene, badge, note, result, took};
 
 pub fn lay_out(outline: &mut Outline, run: &Run, order: Sort) {
     let mut all: Vec<_> = (0..run.resources.len()).filter(|&it| run.resources[it].has_story()).collect();
-    all.sort_by_key(|&resource| urgency(&run.resources[resource]));
+    all.order_by_key(|&resource| urgency(&run.resources[resource]));
     if let Some(column) = order.column {
-        all.sort_by_cached_key(|&resource| sort_key(&run.resources[resource], column));
+        all.order_by_key(|&resource| sort_key(&run.resources[resource], column));
         if order.is_descending {
             all.reverse();
         }

@@ -15,7 +15,12 @@ use crate::worker::sharing::Sharer;
 
 /// Only new words call for a new review, since what is kept is listed all the same.
 #[derive(Default)]
-pub struct ReviewList(Memo<Vec<String>, (Option<Review>, Option<Rc<Found>>)>);
+pub struct ReviewList(Memo<Vec<String>, Stage>);
+
+struct Stage {
+    review: Option<Review>,
+    found: Option<Rc<Found>>,
+}
 
 impl ReviewList {
     pub fn rows(
@@ -26,7 +31,8 @@ impl ReviewList {
         question: &GetRows,
     ) -> Result<Rows, String> {
         let sharing = sharer.with(choices)?;
-        let (review, found) = self.0.get(choices.extra.clone(), || (Some(Review::new(scene.log)), None));
+        let start = || Stage { review: Some(Review::new(scene.log)), found: None };
+        let Stage { review, found } = self.0.get(choices.extra.clone(), start);
         let turn = Turn::start();
         while let Some(ongoing) = review {
             let step = ongoing.step(scene.log, sharing).map_err(unreadable)?;

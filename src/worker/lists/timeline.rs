@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use tfsift::Millis;
-use tfsift::model::{CallKind, Health, ResourceResult, Run};
+use tfsift::model::{CallKind, Health, Resource, ResourceResult, Run};
+use tfsift::order::Order;
 use tfsift::timing::{self, Grouping};
 use tfsift::words::{count, duration};
 
@@ -29,12 +30,10 @@ pub fn lay_out(outline: &mut Outline, run: &Run) {
             lane(rich![Piece::muted("Other calls")], calls(scene, &others))
         });
     }
-    let began = |resource: usize| {
-        let steps = &run.resources[resource].steps;
-        steps.iter().find(|step| !step.is_refresh).or(steps.first())?.start.time
-    };
-    let mut resources: Vec<_> = (0..run.resources.len()).filter_map(|it| Some((began(it)?, it))).collect();
-    resources.sort_unstable();
+    let resources = run.resources.iter().enumerate();
+    let mut resources: Vec<_> =
+        resources.filter_map(|(number, resource)| Some((began(resource)?, number))).collect();
+    resources.order_by_key(|&(began, _)| began);
     let amount = resources.len();
     let title = move |_: &Scene| {
         rich![Piece::new("Resources").look(Look::Strong), note(tfsift::words::number(amount as u64))]
@@ -46,6 +45,11 @@ pub fn lay_out(outline: &mut Outline, run: &Run) {
             });
         }
     }
+}
+
+/// When its change began, or else its refresh.
+fn began(resource: &Resource) -> Option<Millis> {
+    resource.steps.iter().find(|step| !step.is_refresh).or(resource.steps.first())?.start.time
 }
 
 fn lane(label: Rich, bars: Vec<Bar>) -> Row {
@@ -144,6 +148,13 @@ fn steps(scene: &Scene, number: usize) -> Row {
     }
     bars.extend(calls(scene, &resource.exchanges));
     errors(scene, &mut bars, resource.errors.iter().copied());
+    if bars.is_empty()
+        && let Some(began) = began(resource)
+    {
+        let is_earlier = scene.place(began) < Some(0.0);
+        let (shape, at) = if is_earlier { (Shape::Earlier, 0.0) } else { (Shape::Later, 1.0) };
+        bars.push(Bar { from: at, to: at, shape, tone: Tone::Muted, ..Bar::default() });
+    }
     lane(scene.code(&resource.address), bars)
 }
 
