@@ -98,6 +98,12 @@ test("a bad log to compare with leaves the open one as it was", async ({ app }) 
   await expect(app.verdict).toContainText("Apply failed");
 });
 
+test("a browser whose streams take no buffer reads the log all the same", async ({ app, page }) => {
+  await (await workerOf(page)).evaluate(() => delete self.ReadableStreamBYOBReader);
+  await app.open(LOG);
+  await expect(app.verdict).toContainText("Apply failed");
+});
+
 test("a browser that lacks a feature is told which", async ({ page }) => {
   await page.addInitScript(() => (WebAssembly.validate = () => false));
   await page.goto(FILE_URL);

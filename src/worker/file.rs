@@ -3,12 +3,13 @@
 use std::io;
 use std::ops::Range;
 
-use js_sys::Uint8Array;
+use js_sys::{ArrayBuffer, Promise, Uint8Array};
 use tfsift::ByteSource;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, File, FileReaderSync, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::{Blob, File, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
 
+const CHUNK_BYTES: u32 = 2 << 20;
 /// Small enough that what was copied is still in the processor's cache when it is parsed.
 const PIECE_BYTES: u32 = 256 << 10;
 
@@ -41,19 +42,36 @@ impl ByteSource for FileSource {
     }
 }
 
-/// The browser reads ahead while the last chunk is parsed. Readers that bring their own buffer overlap
-/// less, and in Chromium sometimes never finish.
+/// The browser reads ahead while the last chunk is parsed.
 pub struct Stream {
-    reader: ReadableStreamDefaultReader,
+    /// Chromium collects a reader that only its own pending read refers to, and that read never ends.
+    reader: Reader,
+    /// Filled again and again. A new buffer for each chunk costs three times as much.
+    buffer: ArrayBuffer,
     left: u64,
     piece: Vec<u8>,
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A stream's reader of either kind. The default kind ignores the buffer that it is offered.
+    type Reader;
+
+    #[wasm_bindgen(method)]
+    fn read(this: &Reader, into: &Uint8Array) -> Promise;
+
+    #[wasm_bindgen(method)]
+    fn cancel(this: &Reader) -> Promise;
 }
 
 impl Stream {
     pub fn new(file: &File, range: Range<u64>) -> io::Result<Self> {
         let left = range.end - range.start;
-        let reader = slice(file, range)?.stream().get_reader().unchecked_into();
-        Ok(Self { reader, left, piece: vec![0; PIECE_BYTES as usize] })
+        let stream = slice(file, range)?.stream();
+        // Not every browser lets a Blob's reader bring its own buffer.
+        let reader = ReadableStreamByobReader::new(&stream).map_or_else(|_| stream.get_reader(), Into::into);
+        let (buffer, piece) = (ArrayBuffer::new(CHUNK_BYTES), vec![0; PIECE_BYTES as usize]);
+        Ok(Self { reader: reader.unchecked_into(), buffer, left, piece })
     }
 
     pub fn is_done(&self) -> bool {
@@ -65,11 +83,12 @@ impl Stream {
         &mut self,
         mut take: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let read: ReadableStreamReadResult =
-            JsFuture::from(self.reader.read()).await.map_err(io_error)?.unchecked_into();
-        let chunk: Uint8Array =
-            read.get_value().dyn_into().map_err(|_| io::Error::from(io::ErrorKind::UnexpectedEof))?;
+        let read = self.reader.read(&Uint8Array::new(&self.buffer));
+        let read: ReadableStreamReadResult = JsFuture::from(read).await.map_err(io_error)?.unchecked_into();
+        let chunk = read.get_value().dyn_into::<Uint8Array>().ok().filter(|chunk| chunk.length() > 0);
+        let chunk = chunk.ok_or(io::Error::from(io::ErrorKind::UnexpectedEof))?;
         let length = chunk.length();
+        self.buffer = chunk.buffer();
         self.left = self.left.saturating_sub(length.into());
         for start in (0..length).step_by(PIECE_BYTES as usize) {
             let end = length.min(start + PIECE_BYTES);
