@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::Log;
 use crate::model::{Certainty, Exchange, HttpMessage, Run};
+use crate::order::Order;
 use crate::redact::{Setting, Sharing, Step};
 
 /// Calls in one step, and what one is worth in bytes of the steps before.
@@ -106,7 +107,7 @@ struct Content {
 
 impl Har {
     pub fn new(log: &Log, mut calls: Vec<(usize, usize)>) -> Self {
-        calls.sort_by_key(|&(run, exchange)| (run, log.runs[run].exchanges[exchange].started));
+        calls.order_by_key(|&(run, exchange)| (run, log.runs[run].exchanges[exchange].started));
         Self { calls, written: 0, is_closed: false }
     }
 

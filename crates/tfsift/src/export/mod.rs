@@ -11,7 +11,7 @@ use std::io::{self, Write};
 pub use curl::curl;
 pub use selection::{entries_of_finding, entries_of_resource, every_call};
 
-use crate::redact::{Sharing, Step, Stream, Stretch};
+use crate::redact::{Sharing, Step, Stream};
 use crate::{EntryId, Log};
 
 /// An export that is written in steps of about a megabyte, so that it can show progress and be dropped.
@@ -32,16 +32,7 @@ impl Export {
 
     /// Only these entries, which are in ascending order.
     pub fn entries(log: &Log, ids: impl IntoIterator<Item = EntryId>) -> Self {
-        let mut stretches: Vec<Stretch> = Vec::new();
-        for entry in ids.into_iter().map(|id| log.entry(id)) {
-            match stretches.last_mut() {
-                Some(last) if last.source == entry.source && last.bytes.end == entry.bytes.start => {
-                    last.bytes.end = entry.bytes.end
-                }
-                _ => stretches.push(Stretch { source: entry.source, bytes: entry.bytes }),
-            }
-        }
-        Self(Format::Text(Stream::new(stretches)))
+        Self(Format::Text(Stream::of(ids.into_iter().map(|id| log.entry(id)))))
     }
 
     /// HAR 1.2 of these calls, each a run and one of its exchanges.

@@ -206,11 +206,9 @@ impl Secrets {
 
     /// What is inside a secret can recur alone: the text of base64, the password in JSON, a key's lines.
     fn remember_inner(&mut self, value: &[u8], kind: Kind, depth: u8) {
-        let plain =
-            if value.find_byteset("\\%&").is_some() { spellings::readings(value).pop() } else { None };
-        let value = plain.as_deref().unwrap_or(value);
+        let plain = || spellings::from_base64(&escape::peel(&escape::peel(value, b'%'), b'\\'));
         let listed = value.starts_with(b"0x").then(|| spellings::from_byte_list(value).0);
-        if let Some(decoded) = listed.or_else(|| spellings::from_base64(value)) {
+        if let Some(decoded) = listed.or_else(plain) {
             let is_login = kind == Kind::Authorization;
             let inner = decoded
                 .cut(":")
@@ -222,7 +220,7 @@ impl Secrets {
             {
                 self.remember(inner, kind, None, depth);
             }
-        } else if value.find_byteset(":= \n").is_some_and(|at| at + 2 < value.len()) {
+        } else if value.find_byteset(":= \n%").is_some_and(|at| at + 2 < value.len()) {
             let mut hits = Vec::new();
             detect::find(
                 value,
@@ -275,9 +273,8 @@ pub(super) fn teach_value(value: &[u8], kind: Kind, id: u64, known: &mut Known) 
     for reading in readings.iter().filter(|reading| reading.len() >= looks::SHORTEST_SPREAD) {
         spellings::encoded_cores(reading).iter().for_each(|core| known.add(core, Extent::Run, kind, id));
     }
-    if let Some(last) = readings.last().filter(|last| !last.is_ascii()) {
-        readings.push(spellings::ascii_json(last));
-    }
+    let beyond_ascii = readings.iter().filter(|reading| !reading.is_ascii());
+    readings.extend(beyond_ascii.map(|reading| spellings::ascii_json(reading)).collect::<Vec<_>>());
     for reading in &readings {
         // A match must not take a line break with it.
         let is_lines = reading.contains(&b'\n');

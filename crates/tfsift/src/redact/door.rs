@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::collect::Secrets;
 use super::detect::{self, Reach, Scope};
 use super::known::Known;
-use super::{MASK, Place, identity, merge};
+use super::{MASK, Place, merge};
 use crate::model::Exchange;
 
 /// Masks text on its way out of the core. Identifiers stay: only exports replace those.
@@ -117,12 +117,6 @@ pub(super) fn find(text: &[u8], scope: Scope, reach: Reach, known: &Known, place
     let mut hits = Vec::new();
     detect::find(text, scope, reach, &mut hits);
     places.extend(hits.into_iter().map(|hit| Place::of(text, hit.range, hit.kind)));
-}
-
-impl Place {
-    pub(super) fn of(text: &[u8], range: Range<usize>, kind: super::Kind) -> Self {
-        Self { id: identity(&text[range.clone()]), range, kind }
-    }
 }
 
 /// `text` with `MASK` in place of each of the ranges that a `Door` gave for it.

@@ -119,9 +119,10 @@ pub(super) fn after_spaces(text: &[u8], mut at: usize) -> usize {
 fn escape_before(text: &[u8], at: usize) -> Option<u8> {
     match &text[..at] {
         [.., b'\\', b'u', b'0', b'0', high, low]
+        | [.., b'%', b'5', b'C', b'u', b'0', b'0', high, low]
         | [.., b'%', b'2', b'5', high, low]
         | [.., b'%', high, low] => hex(&[*high, *low]),
-        [.., b'\\', b'n' | b'r'] => Some(b'\n'),
+        [.., b'\\', b'n' | b'r'] | [.., b'%', b'5', b'C', b'n'] => Some(b'\n'),
         [.., b'\\', b't'] => Some(b' '),
         [.., b'&', b'l', b't', b';'] => Some(b'<'),
         [.., b'&', b'a', b'm', b'p', b';'] => Some(b'&'),
@@ -145,7 +146,7 @@ pub(super) fn word(text: &[u8], inside: usize, reach: usize, test: impl Fn(u8) -
     let mut start = inside - before;
     if matches!(text[..start].last(), Some(b'\\' | b'%' | b'[' | b';')) {
         let ends_escape = |&at: &usize| escape_before(text, at).is_some_and(|byte| byte != b'%');
-        start = (start + 1..=inside.min(start + 5)).find(ends_escape).unwrap_or(start);
+        start = (start + 1..=inside.min(start + 7)).find(ends_escape).unwrap_or(start);
     }
     start..inside + text[inside..].head(reach).take_while(test).0.len()
 }

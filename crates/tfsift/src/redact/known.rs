@@ -17,6 +17,7 @@ use crate::text::Scan;
 const ANCHOR: usize = 8;
 const GRAM: usize = 4;
 const STRIDE: usize = ANCHOR - GRAM + 1;
+const SPACING: usize = 48;
 /// Values under one anchor. Others that have no anchor of their own share all their text with these.
 const CROWD: usize = 64;
 /// Prefixes and headers between the two halves of a broken line.
@@ -61,6 +62,14 @@ pub(super) struct Known {
     offsets: Vec<u8>,
 }
 
+/// What a search found last, so that its other anchors do not find it again.
+#[derive(Default)]
+struct Last {
+    pattern: u32,
+    end: usize,
+    run_end: usize,
+}
+
 fn key(bytes: &[u8]) -> Option<u64> {
     bytes.first_chunk().copied().map(u64::from_le_bytes)
 }
@@ -83,12 +92,18 @@ impl Known {
         let stable = (0..=pattern.len() - ANCHOR).filter(is_stable);
         let Some(first) = self.anchor(pattern, stable.clone()) else {
             return spellings::escaped(pattern).iter().for_each(|spelling| {
-                self.anchor(spelling, 0..spelling.len().saturating_sub(ANCHOR - 1));
+                // An encoder that differs from these in one character still leaves one of the two.
+                let places = 0..spelling.len().saturating_sub(ANCHOR - 1);
+                self.anchor(spelling, places.clone().take(ANCHOR));
+                self.anchor(spelling, places.rev().take_while(|&at| at >= ANCHOR));
             });
         };
-        // A line can break inside one anchor, but not inside two.
+        // A line can break inside one anchor, but not inside two. A long token has one on each line that it wraps to.
         if is_whole {
             self.anchor(pattern, stable.rev().filter(|at| at.abs_diff(first) >= ANCHOR));
+            for start in (SPACING..pattern.len().saturating_sub(SPACING)).step_by(SPACING) {
+                self.anchor(pattern, (start..start + SPACING / 2).filter(is_stable));
+            }
         }
     }
 
@@ -115,8 +130,8 @@ impl Known {
         let (first, count) = self.chains.entry(key(&spelling[at..])?).or_default();
         self.anchors.push(Anchor { pattern, offset: at as u32, next: *first });
         (*first, *count) = (self.anchors.len() as u32, *count + 1);
-        if self.chains.len() * STRIDE * 16 > self.offsets.len() && self.offsets.len() < 1 << 23 {
-            self.offsets = vec![0; (self.offsets.len() * 4).max(1 << 14)];
+        if self.chains.len() * STRIDE * 16 > self.offsets.len() && self.offsets.len() < 1 << 21 {
+            self.offsets = vec![0; (self.offsets.len() * 4).max(1 << 15)];
             self.chains.keys().for_each(|&key| Self::mark(&mut self.offsets, key));
         }
         Self::mark(&mut self.offsets, key(&spelling[at..])?);
@@ -143,18 +158,19 @@ impl Known {
     }
 
     fn find_spelled(&self, text: &[u8], places: &mut Vec<Place>) {
-        let mut run_end = 0;
-        for (number, bytes) in text.chunks(STRIDE).enumerate() {
-            let Some(gram) = bytes.first_chunk::<GRAM>() else { break };
-            let offsets = self.offsets[slot(u32::from_le_bytes(*gram), self.offsets.len())];
+        let mut last = Last::default();
+        let (table, mut at) = (&self.offsets[..], 0);
+        while let Some(&[a, b, c, d]) = text.get(at..at + GRAM) {
+            let offsets = table[slot(u32::from_le_bytes([a, b, c, d]), table.len())];
             if offsets != 0 {
-                self.probe(text, number * STRIDE, offsets, &mut run_end, places);
+                self.probe(text, at, offsets, &mut last, places);
             }
+            at += STRIDE;
         }
     }
 
     #[inline(never)]
-    fn probe(&self, text: &[u8], probe: usize, offsets: u8, run_end: &mut usize, places: &mut Vec<Place>) {
+    fn probe(&self, text: &[u8], probe: usize, offsets: u8, last: &mut Last, places: &mut Vec<Place>) {
         for at in (0..STRIDE.min(probe + 1))
             .filter(|offset| offsets >> offset & 1 == 1)
             .map(|offset| probe - offset)
@@ -164,7 +180,9 @@ impl Known {
             for anchor in std::iter::successors(link(first), |anchor| link(anchor.next)).take(CROWD) {
                 let Pattern { bytes, extent, kind, id } = &self.patterns[anchor.pattern as usize];
                 let pattern = &self.bytes[bytes.start as usize..bytes.end as usize];
-                if *extent == Extent::Run && at < *run_end {
+                if at < last.end && last.pattern == anchor.pattern
+                    || *extent == Extent::Run && at < last.run_end
+                {
                     continue;
                 }
                 let hidden = match extent {
@@ -172,15 +190,18 @@ impl Known {
                     _ => 0..pattern.len(),
                 };
                 let before = places.len();
-                let found = |range| places.push(Place { range, kind: *kind, id: *id });
+                let found = |range| places.push(Place::new(range, *kind, *id));
                 locate(text, at, pattern, anchor.offset as usize, hidden, *extent == Extent::Whole, found);
                 match (extent, &mut places[before..]) {
                     (Extent::Word, [first, ..]) if !is_word(text, &first.range) => places.truncate(before),
                     (Extent::Run, found) => {
                         for place in found {
-                            place.range = run(text, &place.range);
-                            *run_end = place.range.end;
+                            place.range = spellings::base64_run(text, &place.range);
+                            last.run_end = place.range.end;
                         }
+                    }
+                    (Extent::Whole, [.., place]) => {
+                        (last.pattern, last.end) = (anchor.pattern, place.range.end)
                     }
                     _ => {}
                 }
@@ -195,22 +216,6 @@ fn is_word(text: &[u8], range: &Range<usize>) -> bool {
     let goes_on = |byte: u8| if is_number { byte.is_ascii_digit() } else { byte.is_ascii_alphanumeric() };
     range.len() >= 32
         || !goes_on(escape::previous(text, range.start)) && !text.get(range.end).copied().is_some_and(goes_on)
-}
-
-fn run(text: &[u8], core: &Range<usize>) -> Range<usize> {
-    let mut start = escape::word(&text[..core.start], core.start, usize::MAX, looks::is_base64).start;
-    // `%2B`, `%2F` and `\/` are part of it too.
-    while let Some(before) = ["%2B", "%2F", "%2b", "%2f", "\\"]
-        .iter()
-        .find_map(|escape| text[..start].before(escape).filter(|_| escape.len() > 1 || text[start] == b'/'))
-    {
-        start = escape::word(before, before.len(), usize::MAX, looks::is_base64).start;
-    }
-    let mut end = core.end;
-    while let Some(next) = letter(text, end).filter(|next| looks::is_base64(next.byte) || next.byte == b'=') {
-        end = next.end;
-    }
-    start..end
 }
 
 /// Reports the `hidden` part of `pattern`, if the anchor at `at` is in it, as one range for each line.
@@ -231,8 +236,12 @@ fn locate(
     let left = text[..at].iter().rev().zip(head.iter().rev()).take_while(|(a, b)| a == b).count();
     let right = text[at..].iter().zip(tail).take_while(|(a, b)| a == b).count();
     let (start, end) = (at - left, at + right);
-    let ends_left = left == head.len() || !escape::previous(text, start).is_ascii_alphanumeric();
-    let ends_right = right == tail.len() || !text.get(end).is_some_and(u8::is_ascii_alphanumeric);
+    // The `m` that ends a colour code can agree by chance.
+    let ends_left = left == head.len()
+        || (start..start + 2).any(|at| !escape::previous(text, at).is_ascii_alphanumeric());
+    let ends_right = right == tail.len()
+        || !text.get(end).is_some_and(u8::is_ascii_alphanumeric)
+        || b"\\%&".contains(&text[end.max(1) - 1]);
     let is_escaped_anchor = right < ANCHOR || !tail[..ANCHOR].iter().all(|&byte| is_plain(byte));
     if !(is_escaped_anchor || ends_left && ends_right) {
         return;
@@ -248,7 +257,8 @@ fn locate(
     let is_cut = |byte: Option<u8>| byte.is_none_or(|byte| !looks::is_base64(byte));
     if takes_fragments
         && is_token
-        && looks::is_generated(&text[start..end])
+        && end - start >= 2 * ANCHOR
+        && !looks::is_wordy(&text[start..end])
         && is_cut(Some(escape::previous(text, start)).filter(|_| left < head.len()))
         && is_cut(text.get(end).copied().filter(|_| right < tail.len()))
     {
@@ -297,8 +307,13 @@ fn resume(text: &[u8], at: usize, rest: &[u8]) -> Option<usize> {
     let line = text[start..].head(LONGEST_PREFIX);
     let line = &line[..escape::line_end(line, 0)];
     let beginning = rest.head(ANCHOR);
-    let mut places = line.find_iter(beginning).map(|found| start + found);
-    places
-        .find(|&place| !escape::previous(text, place).is_ascii_alphanumeric())
-        .filter(|_| !beginning.is_empty())
+    // A letter or two could be part of the next line's prefix.
+    let stands_alone = |&place: &usize| {
+        b" \t\n\"".contains(&escape::previous(text, place))
+            && (beginning.len() == ANCHOR
+                || !text
+                    .get(place + beginning.len())
+                    .is_some_and(|&next| looks::is_base64(next) || next == b':'))
+    };
+    line.find_iter(beginning).map(|found| start + found).find(stands_alone).filter(|_| !beginning.is_empty())
 }

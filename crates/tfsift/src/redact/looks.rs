@@ -50,6 +50,8 @@ pub(super) fn is_placeholder(value: &[u8]) -> bool {
         || PHRASES.iter().any(|phrase| value.starts_with(phrase.as_bytes()))
         || value.len() < 80
             && value.contains_str("*****")
+            // What a provider leaves of a key id tells which key was used. Of a secret, it is eight characters too many.
+            && (value.len() <= 21 || value.starts_with(b"*") && value.ends_with(b"*"))
             && value.iter().filter(|&&byte| byte != b'*').count() <= 8
 }
 
@@ -108,6 +110,9 @@ pub(super) fn is_wordy(value: &[u8]) -> bool {
             _ if digits == part.len() => digits < 16,
             _ => {
                 part.len() <= 6
+                    && (is_lower
+                        || !part.iter().any(u8::is_ascii_lowercase)
+                        || part[0].is_ascii_uppercase() && part[part.len() - 1].is_ascii_digit())
                     || is_lower
                         && part.len() < 14
                         && part[..part.len() - digits].iter().all(u8::is_ascii_alphabetic)

@@ -26,6 +26,7 @@ mod stream;
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use crate::order::Order;
 pub(crate) use collect::Secrets;
 pub(crate) use door::Setting;
 pub use door::{Door, mask};
@@ -33,7 +34,7 @@ pub use kind::Kind;
 pub use review::{Found, Group, Item, Review};
 pub use sharing::{BadPattern, Choices, Sharing};
 pub use stream::Step;
-pub(crate) use stream::{Stream, Stretch};
+pub(crate) use stream::Stream;
 
 /// What stands in place of a secret.
 pub const MASK: &str = "REDACTED";
@@ -49,6 +50,18 @@ struct Place {
     kind: Kind,
     /// The same for each place of one value, in any spelling.
     id: u64,
+    /// Its mask is padded, because a length that the log states depends on it.
+    keeps_length: bool,
+}
+
+impl Place {
+    fn new(range: Range<usize>, kind: Kind, id: u64) -> Self {
+        Self { range, kind, id, keeps_length: false }
+    }
+
+    fn of(text: &[u8], range: Range<usize>, kind: Kind) -> Self {
+        Self::new(range.clone(), kind, identity(&text[range]))
+    }
 }
 
 fn identity(value: &[u8]) -> u64 {
@@ -73,7 +86,7 @@ fn merge(text: &[u8], places: &mut Vec<Place>) {
         places[number].range = from..end;
     }
     places.retain(|place| !place.range.is_empty());
-    places.sort_by_key(|place| (place.range.start, Reverse(place.range.end), place.kind.is_identifier()));
+    places.order_by_key(|place| (place.range.start, Reverse(place.range.end), place.kind.is_identifier()));
     places.dedup_by(|next, place| {
         let are_secrets = !next.kind.is_identifier() && !place.kind.is_identifier();
         let joins = next.range.start < place.range.end + usize::from(are_secrets);

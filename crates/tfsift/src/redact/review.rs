@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
 use super::stream::Window;
-use super::{Kind, Place, Setting, Sharing, Step, Stream, escape, identity, looks, merge};
+use super::{Kind, Place, Setting, Sharing, Step, Stream, escape, identity, looks, merge, spellings};
 use crate::{EntryId, Log};
 
 /// More would not be looked at. The counts take in the rest.
@@ -184,7 +184,7 @@ impl Tally {
 fn random_strings(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     const SHORTEST: usize = 16;
     let is_part = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'+';
-    let mut at = part.start;
+    let (from, mut at) = (part.start, part.start);
     std::iter::from_fn(move || {
         while at + SHORTEST <= part.end {
             if let Some(other) = text[at..at + SHORTEST].iter().rposition(|&byte| !is_part(byte)) {
@@ -196,10 +196,22 @@ fn random_strings(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Range
             if looks::is_generated(&text[core.clone()]) {
                 // In base64 a slash is a digit, but beside hex it is part of a path.
                 let is_hex = text[core.clone()].iter().all(u8::is_ascii_hexdigit);
-                let run =
-                    if is_hex { core } else { escape::word(text, core.start, usize::MAX, looks::is_base64) };
+                let run = spellings::base64_run(text, &core);
+                let is_path = text[run.clone()]
+                    .split(|&byte| byte == b'/')
+                    .filter(|part| part.len() > 1 && part.iter().all(u8::is_ascii_lowercase))
+                    .count()
+                    > 1;
+                let run = if is_hex || is_path || run.start < from { core } else { run };
                 at = run.end;
-                return Some(run);
+                // AWS's `vpc-0…` and its like, and SSH's public keys.
+                let is_public = is_hex && run.len() == 17 && text[..run.start].ends_with(b"-")
+                    || ["AAAAB3Nz", "AAAAC3Nz", "AAAAE2Vj"]
+                        .iter()
+                        .any(|start| text[run.clone()].starts_with(start.as_bytes()));
+                if !is_public {
+                    return Some(run);
+                }
             }
         }
         None

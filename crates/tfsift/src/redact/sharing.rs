@@ -9,10 +9,11 @@ use super::collect::teach_value;
 use super::detect::{Reach, Scope};
 use super::identifiers::{self, StandIns};
 use super::known::{Extent, Known};
-use super::stream::Window;
+use super::stream::{Stretch, Window};
 use super::{Kind, MASK, Place, Secrets, Setting, Step, Stream, identity, looks, merge};
 use crate::Log;
 use crate::limits::ENTRY_BYTES;
+use crate::order::Order;
 
 /// What the user wants besides the defaults.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -53,6 +54,7 @@ pub struct Sharing {
     learnt_ids: HashSet<u64>,
     stand_ins: StandIns,
     survey: Option<(Stream, Secrets)>,
+    measured_bodies: Option<Vec<Stretch>>,
 }
 
 /// Ids and e-mail addresses are the same in either case, and `ec2-1-2-3-4` is `1.2.3.4`.
@@ -84,7 +86,7 @@ impl Sharing {
         };
         let mut words: Vec<_> =
             choices.words.iter().map(|word| word.trim()).filter(|word| !word.is_empty()).collect();
-        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+        words.order_by_key(|word| std::cmp::Reverse(word.len()));
         let any_word = words.iter().map(|word| regex::escape(word)).collect::<Vec<_>>().join("|");
         let any_word = (!words.is_empty()).then(|| compile(&any_word, true));
         let patterns = choices.patterns.iter().map(|pattern| compile(pattern, false));
@@ -102,7 +104,7 @@ impl Sharing {
     /// long before an ARN shows what it is. Reviews and exports take these steps themselves.
     pub fn survey(&mut self, log: &Log) -> io::Result<Step> {
         let (mut stream, mut secrets) =
-            self.survey.take().unwrap_or_else(|| (Stream::whole(log), Secrets::default()));
+            self.survey.take().unwrap_or_else(|| (Stream::without_graph(log), Secrets::default()));
         let was_done = stream.progress.is_done();
         let step = stream.step(|stream| {
             let Some(window) = stream.window(log, None)? else { return Ok(()) };
@@ -129,8 +131,7 @@ impl Sharing {
             if spreads(value, kind) && self.learnt_ids.insert(crate::text::fingerprint(value)) {
                 let id = identifier_id(value);
                 self.stand_ins.number(id, kind);
-                let mut cases = vec![value.to_ascii_lowercase(), value.to_ascii_uppercase(), value.to_vec()];
-                cases.sort();
+                let mut cases = vec![value.to_ascii_lowercase(), value.to_vec(), value.to_ascii_uppercase()];
                 cases.dedup();
                 cases.iter().for_each(|spelling| self.learnt.add(spelling, Extent::Word, kind, id));
             }
@@ -147,14 +148,10 @@ impl Sharing {
         self.words.find(text, &mut places);
         self.learnt.find(text, &mut places);
         let mut found = |range: std::ops::Range<usize>, kind| {
-            places.push(Place { id: identifier_id(&text[range.clone()]), range, kind })
+            places.push(Place::new(range.clone(), kind, identifier_id(&text[range])))
         };
         identifiers::find_shaped(text, &mut found);
-        identifiers::find_named(text, |range, kind| {
-            if !spreads(&text[range.clone()], kind) {
-                found(range, kind)
-            }
-        });
+        identifiers::find_named(text, found);
         for pattern in &self.patterns {
             for groups in pattern.captures_iter(text) {
                 let range = groups.get(1).unwrap_or(groups.get_match()).range();
@@ -177,6 +174,9 @@ impl Sharing {
     pub(super) fn replacement(&mut self, text: &[u8], place: &Place) -> std::borrow::Cow<'static, str> {
         match place.kind.is_identifier() {
             true => self.stand_ins.get(place.id, place.kind, &text[place.range.clone()]).into(),
+            false if place.keeps_length => {
+                MASK.chars().chain(std::iter::repeat('*')).take(place.range.len().max(MASK.len())).collect()
+            }
             false => MASK.into(),
         }
     }
@@ -225,8 +225,16 @@ impl Sharing {
             let mut ahead = None;
             loop {
                 let Some(window) = stream.window(log, ahead)? else { return Ok(()) };
-                let Window { text, own, is_cut, is_last, .. } = window;
-                let places = self.chosen_places(log, text, Setting::File);
+                let Window { text, own, is_cut, is_last, source, offset } = window;
+                let mut places = self.chosen_places(log, text, Setting::File);
+                let bodies = self.measured_bodies.get_or_insert_with(|| measured_bodies(log));
+                for place in places.iter_mut().filter(|place| !place.kind.is_identifier()) {
+                    let at = offset + place.range.start as u64;
+                    let next = bodies.partition_point(|body| (body.source, body.bytes.end) <= (source, at));
+                    place.keeps_length = bodies
+                        .get(next)
+                        .is_some_and(|body| body.source == source && body.bytes.contains(&at));
+                }
                 let runs_on = is_cut
                     && places
                         .last()
@@ -247,6 +255,17 @@ impl Sharing {
             }
         })
     }
+}
+
+/// AWS SDK v1 logs a body apart from its headers, and only its length tells whose it is.
+fn measured_bodies(log: &Log) -> Vec<Stretch> {
+    let spans = log.runs.iter().flat_map(|run| &run.exchanges).filter_map(|exchange| exchange.response?.body);
+    let entries = spans.map(|span| (log.entry(span.first), log.entry(span.last)));
+    let mut bodies: Vec<_> = entries
+        .map(|(first, last)| Stretch { source: first.source, bytes: first.bytes.start..last.bytes.end })
+        .collect();
+    bodies.order_by_key(|body| (body.source, body.bytes.end));
+    bodies
 }
 
 /// A secret longer than any entry that is analysed takes the rest of its line with it.

@@ -3,92 +3,105 @@
 //! `aho-corasick` has no SIMD search in wasm, nor anywhere for so many words. This looks at only every
 //! third position: three bytes from there are part of any word that covers it.
 
-use foldhash::HashMap;
-
 const STRIDE: usize = 3;
 const HASH_BITS: u32 = 17;
 
 pub(super) struct Sieve<T> {
-    words: Vec<(&'static str, T)>,
-    bits: Box<[u64; 1 << (HASH_BITS - 6)]>,
-    /// From three folded bytes to the words that hold them, and how far in.
-    places: HashMap<u32, Vec<(usize, isize)>>,
+    /// From the hash of three folded bytes to the bucket of the words that hold them. Bucket 0 is empty.
+    table: Box<[u8; 1 << HASH_BITS]>,
+    /// Words, each with how far into it the three bytes begin.
+    buckets: Vec<Vec<(&'static str, isize, T)>>,
 }
 
-/// The first three bytes, without case or top bit.
+/// Of the first three bytes, without case or top bit.
 #[inline(always)]
-fn fold(bytes: [u8; 4]) -> u32 {
-    u32::from_le_bytes(bytes) & 0x5f5f5f
+fn hash(bytes: [u8; 4]) -> usize {
+    ((u32::from_le_bytes(bytes) & 0x5f5f5f).wrapping_mul(0x9e37_79b1) >> (32 - HASH_BITS)) as usize
 }
 
-#[inline(always)]
-fn bit(gram: u32) -> (usize, u64) {
-    let hash = gram.wrapping_mul(0x9e37_79b1) >> (32 - HASH_BITS);
-    ((hash / 64) as usize, 1 << (hash % 64))
+/// Roughly how many of a hundred bytes in a log are this one. `None` is any byte.
+fn frequency(byte: Option<u8>) -> u32 {
+    match byte.map(|byte| byte.to_ascii_lowercase()) {
+        None => 100,
+        Some(b'e' | b'r' | b't') => 12,
+        Some(b'a' | b'o' | b's' | b'i' | b'n' | b'd' | b'c') => 8,
+        Some(b'p' | b'm' | b'l' | b'u' | b'f' | b'_' | b'.' | b'-' | b' ' | b'"') => 4,
+        Some(b'q' | b'j' | b'z' | b'x' | b'k' | b'~') => 1,
+        Some(_) => 2,
+    }
 }
 
 impl<T: Copy> Sieve<T> {
-    /// Words have three bytes or more. Five or more cost least, and only the last five are sieved.
+    /// Words have three bytes or more. Those of five or more cost least.
     pub fn new(words: impl IntoIterator<Item = (&'static str, T)>) -> Self {
-        let words: Vec<_> = words.into_iter().collect();
-        let (mut bits, mut places) = (Box::new([0; _]), HashMap::<u32, Vec<_>>::default());
-        for (number, (word, _)) in words.iter().enumerate() {
-            let first = if word.len() < 5 { -1 } else { word.len() as isize - 5 };
-            for offset in first..first + STRIDE as isize {
-                let byte = |at: isize| word.as_bytes().get((offset + at) as usize).copied();
-                // Just outside a short word, any byte may stand.
-                for any in (0..32).chain(64..96) {
-                    let gram = fold([0, 1, 2, 3].map(|at| byte(at).unwrap_or(any)));
-                    let (slot, mask) = bit(gram);
-                    bits[slot] |= mask;
-                    places.entry(gram).or_default().push((number, offset));
-                    if byte(0).and(byte(2)).is_some() {
-                        break;
+        let table = vec![0; 1 << HASH_BITS].try_into().expect("the table's length");
+        let mut sieve = Self { table, buckets: vec![Vec::new(); 256] };
+        let mut fresh = (1..=u8::MAX).cycle();
+        for (word, tag) in words {
+            let byte = |at: isize| word.as_bytes().get(at as usize).copied();
+            let odds = |offset: isize| (0..3).map(|at| frequency(byte(offset + at))).product::<u32>();
+            let rarest =
+                (-1..word.len() as isize - 3).min_by_key(|&first| (first..first + 3).map(odds).sum::<u32>());
+            for (offset, fresh) in
+                (rarest.expect("a word of three bytes or more")..).take(STRIDE).zip(&mut fresh)
+            {
+                // Just outside the word, any byte may stand.
+                let is_inside = byte(offset).and(byte(offset + 2)).is_some();
+                for any in (0..32).chain(64..96).take(if is_inside { 1 } else { 64 }) {
+                    let number =
+                        &mut sieve.table[hash([0, 1, 2, 3].map(|at| byte(offset + at).unwrap_or(any)))];
+                    *number = if *number == 0 { fresh } else { *number };
+                    let bucket = &mut sieve.buckets[usize::from(*number)];
+                    if bucket.last().is_none_or(|last| (last.0, last.1) != (word, offset)) {
+                        bucket.push((word, offset, tag));
                     }
                 }
             }
         }
-        Self { words, bits, places }
+        sieve
     }
 
     /// The next word from `*from` on: where it starts, and its tag. Leaves `*from` at the next probe.
     #[inline]
     pub fn next(&self, text: &[u8], from: &mut usize) -> Option<(usize, T)> {
-        const BLOCK: usize = 4 * STRIDE;
-        let passes = |gram| {
-            let (slot, mask) = bit(gram);
-            self.bits[slot] & mask != 0
-        };
+        const PROBES: usize = 8;
         let mut at = *from;
-        while at < text.len() {
-            while let Some(block) = text[at..].first_chunk::<{ BLOCK + 1 }>() {
-                let probe =
-                    |at: usize| passes(fold([block[at], block[at + 1], block[at + 2], block[at + 3]]));
-                if probe(0) | probe(STRIDE) | probe(2 * STRIDE) | probe(3 * STRIDE) {
-                    break;
-                }
-                at += BLOCK;
+        while let Some(block) = text.get(at..)?.first_chunk::<{ PROBES * STRIDE + 1 }>() {
+            // A byte for each probe, so that a block costs one branch.
+            let mut buckets = 0;
+            for probe in 0..PROBES {
+                let at = probe * STRIDE;
+                buckets |=
+                    u64::from(self.table[hash([block[at], block[at + 1], block[at + 2], block[at + 3]])])
+                        << (8 * probe);
             }
-            for probe in (at..text.len().min(at + BLOCK)).step_by(STRIDE) {
-                let padded = || [0, 1, 2, 3].map(|offset| text.get(probe + offset).copied().unwrap_or(0));
-                let gram = fold(text[probe..].first_chunk().copied().unwrap_or_else(padded));
-                if passes(gram)
-                    && let Some(found) = self.confirm(text, probe, gram)
-                {
+            while buckets != 0 {
+                let shift = buckets.trailing_zeros() & !7;
+                let probe = at + shift as usize / 8 * STRIDE;
+                if let Some(found) = self.confirm(text, probe, (buckets >> shift) as u8) {
                     *from = probe + STRIDE;
                     return Some(found);
                 }
+                buckets &= !(0xff << shift);
             }
-            at += BLOCK;
+            at += PROBES * STRIDE;
         }
-        None
+        let mut tail = [0; PROBES * STRIDE + 4];
+        tail[..text.len() - at].copy_from_slice(&text[at..]);
+        (at..text.len()).step_by(STRIDE).find_map(|probe| {
+            *from = probe + STRIDE;
+            let bucket = self.table[hash(*tail[probe - at..].first_chunk()?)];
+            self.confirm(text, probe, Some(bucket).filter(|&bucket| bucket != 0)?)
+        })
     }
 
-    fn confirm(&self, text: &[u8], probe: usize, gram: u32) -> Option<(usize, T)> {
-        self.places.get(&gram)?.iter().find_map(|&(number, offset)| {
-            let (word, tag) = self.words[number];
+    #[inline(always)]
+    fn confirm(&self, text: &[u8], probe: usize, bucket: u8) -> Option<(usize, T)> {
+        self.buckets[usize::from(bucket)].iter().find_map(|&(word, offset, tag)| {
             let start = probe.checked_add_signed(-offset)?;
-            text.get(start..start + word.len())?.eq_ignore_ascii_case(word.as_bytes()).then_some((start, tag))
+            let (seen, word) = (text.get(start..start + word.len())?, word.as_bytes());
+            let ends_fit = (seen[0] ^ word[0] | seen[word.len() - 1] ^ word[word.len() - 1]) & 0x5f == 0;
+            (ends_fit && seen.eq_ignore_ascii_case(word)).then_some((start, tag))
         })
     }
 }

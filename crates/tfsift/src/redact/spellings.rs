@@ -8,7 +8,8 @@ use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use bstr::ByteSlice;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-use super::escape;
+use super::escape::{self, letter};
+use super::looks;
 use crate::text::Scan;
 
 /// No escaping changes these.
@@ -18,20 +19,27 @@ pub(super) fn is_plain(byte: u8) -> bool {
 
 /// What a value in the log may really be: itself, and itself with each layer of escapes undone.
 pub(super) fn readings(logged: &[u8]) -> Vec<Vec<u8>> {
+    const MOST: usize = 10;
     let mut readings = vec![logged.to_vec()];
-    for introducer in [b'\\', b'\\', b'\\', b'&', b'%', b'%'] {
-        let last = &readings[readings.len() - 1];
-        let mut plainer = escape::peel(last, introducer);
-        if introducer == b'\\' && last.contains_str("\\u") {
-            plainer = serde_json::from_slice::<String>(&[b"\"", &last[..], b"\""].concat())
-                .map_or(plainer, Vec::from);
+    // Nothing says which layer is outermost, so each order is tried.
+    let mut next = 0;
+    while next < readings.len() && readings.len() < MOST {
+        for introducer in [b'\\', b'&', b'%'] {
+            let text = &readings[next];
+            if !text.contains(&introducer) {
+                continue;
+            }
+            let as_json = || serde_json::from_slice::<String>(&[b"\"", &text[..], b"\""].concat()).ok();
+            let beyond_ascii = (introducer == b'\\' && text.contains_str("\\u")).then(as_json).flatten();
+            let plainer = beyond_ascii.map_or_else(|| escape::peel(text, introducer), Vec::from);
+            if !readings.contains(&plainer) {
+                readings.push(plainer);
+            }
         }
-        if plainer != *last {
-            readings.push(plainer);
-        }
+        next += 1;
     }
     // A form writes a space as `+`.
-    if logged.contains(&b'+') && !logged.ends_with(b"=") && !logged.contains(&b'/') {
+    if logged.contains(&b'+') && logged.find_byteset("=/\"").is_none() {
         readings.push(escape::peel(&logged.replace("+", " "), b'%'));
     }
     readings
@@ -64,18 +72,19 @@ pub(super) fn escaped(value: &[u8]) -> Vec<Vec<u8>> {
         &QUERY.remove(b'$').remove(b'&').remove(b'+').remove(b'=').remove(b':').remove(b'@');
     const SCRIPT: &AsciiSet = &QUERY.remove(b'!').remove(b'*').remove(b'\'').remove(b'(').remove(b')');
     let url = |value: &[u8], set| Vec::from(percent_encode(value, set).to_string());
-    let encoders: [&dyn Fn(&[u8]) -> Vec<u8>; 9] = [
+    let xml = |value: &[u8]| value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    let encoders: [&dyn Fn(&[u8]) -> Vec<u8>; 11] = [
         &|value| json(value, |_| false),
         &|value| json(value, |letter| "&<>".contains(letter)),
         &|value| json(value, |_| false).replace("/", "\\/"),
         &|value| value.replace("\"", "\\\""),
         &|value| url(value, QUERY),
         &|value| url(value, QUERY).replace("%20", "+"),
+        &|value| form_urlencoded::byte_serialize(value).collect::<String>().into(),
         &|value| url(value, PATH),
         &|value| url(value, SCRIPT),
-        &|value| {
-            value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\"", "&quot;")
-        },
+        &|value| xml(value).replace("\"", "&quot;"),
+        &|value| xml(value).replace("\"", "&#34;").replace("'", "&#39;"),
     ];
     let mut all = vec![value.to_vec()];
     for _ in 0..2 {
@@ -93,7 +102,7 @@ pub(super) fn escaped(value: &[u8]) -> Vec<Vec<u8>> {
 /// Text that any base64 or hex with the value inside it must hold. Base64 has three alignments.
 pub(super) fn encoded_cores(value: &[u8]) -> Vec<Vec<u8>> {
     // The end of a token is what differs from the next one.
-    let tail = &value[value.len().saturating_sub(26)..];
+    let tail = &value[value.len().saturating_sub(20)..];
     let mut cores = Vec::with_capacity(4);
     for skipped in 0..3 {
         let shifted = [&[0; 2][..skipped], tail].concat();
@@ -103,7 +112,7 @@ pub(super) fn encoded_cores(value: &[u8]) -> Vec<Vec<u8>> {
         }
     }
     cores.dedup();
-    let digits = tail.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    let digits = tail[tail.len().saturating_sub(12)..].iter().flat_map(|byte| [byte >> 4, byte & 15]);
     cores.push(digits.map(|digit| b"0123456789abcdef"[usize::from(digit)]).collect());
     cores
 }
@@ -147,6 +156,23 @@ pub(super) fn byte_lists(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec
         let (_, after) = text[start..].head(6).take_while(|byte| byte.is_ascii_hexdigit() || byte == b'x');
         after.first().filter(|byte| b", ".contains(byte))?;
         let (bytes, length) = from_byte_list(&text[start..]);
-        (bytes.len() >= super::looks::SHORTEST_SPREAD).then(|| (start..start + length, bytes))
+        (bytes.len() >= looks::SHORTEST_SPREAD).then(|| (start..start + length, bytes))
     })
+}
+
+/// All the base64 or hex that `core` is part of.
+pub(super) fn base64_run(text: &[u8], core: &Range<usize>) -> Range<usize> {
+    let mut start = escape::word(&text[..core.start], core.start, usize::MAX, looks::is_base64).start;
+    // `%2B`, `%2F` and `\/` are part of it too.
+    while let Some(before) = ["%2B", "%2F", "%2b", "%2f", "\\"]
+        .iter()
+        .find_map(|escape| text[..start].before(escape).filter(|_| escape.len() > 1 || text[start] == b'/'))
+    {
+        start = escape::word(before, before.len(), usize::MAX, looks::is_base64).start;
+    }
+    let mut end = core.end;
+    while let Some(next) = letter(text, end).filter(|next| looks::is_base64(next.byte) || next.byte == b'=') {
+        end = next.end;
+    }
+    start..end
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::io;
 use std::ops::Range;
 
-use crate::Log;
 use crate::limits::ENTRY_BYTES;
+use crate::{Entry, Log, Noise};
 
 const PART: u64 = 1 << 20;
 const MARGIN: u64 = 8 << 10;
@@ -29,7 +29,7 @@ impl Step {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Stretch {
+pub(super) struct Stretch {
     pub source: usize,
     pub bytes: Range<u64>,
 }
@@ -59,7 +59,7 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub fn new(stretches: impl IntoIterator<Item = Stretch>) -> Self {
+    fn new(stretches: impl IntoIterator<Item = Stretch>) -> Self {
         let stretches: VecDeque<_> =
             stretches.into_iter().filter(|stretch| !stretch.bytes.is_empty()).collect();
         let total = stretches.iter().map(|stretch| stretch.bytes.end - stretch.bytes.start).sum();
@@ -70,6 +70,30 @@ impl Stream {
         Self::new(
             log.sources.iter().enumerate().map(|(source, file)| Stretch { source, bytes: 0..file.size }),
         )
+    }
+
+    /// These entries, which are in ascending order.
+    pub fn of(entries: impl Iterator<Item = Entry>) -> Self {
+        Self::bridging(entries, 0)
+    }
+
+    /// Leaves out long runs of graph bookkeeping, which are most of a TRACE log and hold only addresses.
+    pub(super) fn without_graph(log: &Log) -> Self {
+        Self::bridging(log.entries(0).filter(|entry| entry.noise != Some(Noise::Graph)), 2 * MARGIN)
+    }
+
+    fn bridging(entries: impl Iterator<Item = Entry>, gap: u64) -> Self {
+        let mut stretches: Vec<Stretch> = Vec::new();
+        entries.for_each(|Entry { source, bytes, .. }| match stretches.last_mut() {
+            Some(last)
+                if last.source == source
+                    && (last.bytes.end..=last.bytes.end + gap).contains(&bytes.start) =>
+            {
+                last.bytes.end = bytes.end
+            }
+            _ => stretches.push(Stretch { source, bytes }),
+        });
+        Self::new(stretches)
     }
 
     pub fn progress(&self) -> Step {

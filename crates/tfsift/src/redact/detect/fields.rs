@@ -39,14 +39,19 @@ impl Search<'_> {
         let text = self.text;
         let before = escape::previous(text, name.start);
         if joint.sign.byte == b'>' {
-            if before == b'<' && joint.quotes.is_none() {
+            let prefix = || escape::word(text, name.start - 1, 20, is_name_byte).start;
+            let opens = before == b'<' || before == b':' && escape::previous(text, prefix()) == b'<';
+            if opens && joint.quotes.is_none() {
                 self.take(value::element(text, joint.sign), verdict, lead);
             }
             return;
         }
         // `"name": "a secret": …` in an error message is no field, and `key=` before a space is empty.
         let is_half_quoted = joint.quotes.is_some() && !matches!(before, b'"' | b'\'' | b'/' | b':');
-        let is_empty = joint.sign.byte == b'=' && joint.is_spaced() && joint.sign.end == name.end + 1;
+        let is_empty = joint.sign.byte == b'='
+            && joint.is_spaced()
+            && joint.quotes.is_none()
+            && escape::after_spaces(text, name.end) == name.end;
         if is_half_quoted && joint.sign.byte == b':' && joint.is_spaced() || is_empty {
             return;
         }
@@ -86,7 +91,7 @@ impl Search<'_> {
         let (text, start) = (self.text, joint.end);
         let before = escape::previous(text, name.start);
         let is_colon = joint.sign.byte == b':';
-        if is_colon && self.described_values(start, verdict, lead) {
+        if is_colon && verdict.doubt < Doubt::Much && self.described_values(start, verdict, lead) {
             return;
         }
         // `arn:…:secret:name` and `registry/secret:tag`
@@ -203,7 +208,7 @@ impl Search<'_> {
             self.walked_until = line.end;
             let content = line.start + margin.len() + sign..line.end;
             // A script's lines are mostly ones that any script has. Its secrets are found by their own names.
-            if verdict.doubt == Doubt::None && !rest.starts_with(b"-----") || looks::is_generated(rest) {
+            if verdict.doubt <= Doubt::Slight && !rest.starts_with(b"-----") || looks::is_generated(rest) {
                 self.take(content.clone(), verdict, Some(content.start));
             }
         }

@@ -29,7 +29,7 @@ const COOKIE_ATTRIBUTES: [&str; 7] =
 
 /// The end of a header's line, which may be inside a string or one of Go's lists.
 pub(super) fn line_end(text: &[u8], start: usize) -> usize {
-    let text = text.head(start + (1 << 16));
+    let text = text.head(start + (1 << 14));
     let closer = if text[start..].starts_with(b"[") { b']' } else { b'\n' };
     let mut at = start;
     while let Some(next) = letter(text, at) {
@@ -75,7 +75,13 @@ impl Search<'_> {
             }
             return self.hidden_until = end;
         }
-        let is_sentence = credential.contains(&b' ') && !credential.contains(&b'=');
+        // Unless it is a list of parameters it is one word, and a log that lost its line breaks goes on after it.
+        let (scheme, credential, end) = match credential.cut(" ") {
+            _ if !looks::is_wordy(scheme) => (&b""[..], scheme, start + scheme.len()),
+            Some((word, _)) if !word.ends_with(b",") => (scheme, word, end - credential.len() + word.len()),
+            _ => (scheme, credential, end),
+        };
+        let is_sentence = end < start + value.len() && credential.iter().all(u8::is_ascii_lowercase);
         let verdict =
             if is_one_of(scheme, &SCHEMES) { Verdict { doubt: Doubt::None, ..verdict } } else { verdict };
         if !is_sentence && verdict.accepts(credential) {
@@ -87,12 +93,13 @@ impl Search<'_> {
     pub(super) fn cookies(&mut self, range: Range<usize>, verdict: Verdict) {
         let mut start = range.start;
         for cookie in self.text[range].split_str(";") {
-            let end = start + cookie.trim_ascii_end().len();
+            let pair = cookie.trim_ascii_start().take_while(|byte| byte != b' ').0;
+            let end = start + cookie.len() - cookie.trim_ascii_start().len() + pair.len();
             start += cookie.len() + 1;
-            let (name, value) = cookie.trim_ascii().cut("=").unwrap_or((b"", cookie.trim_ascii()));
+            let (name, value) = pair.cut("=").unwrap_or((b"", pair));
             let is_value =
                 if name.is_empty() { verdict.accepts(value) } else { !is_one_of(name, &COOKIE_ATTRIBUTES) };
-            if is_value && !name.contains(&b' ') {
+            if is_value {
                 self.push(
                     end - value.len()..end,
                     Kind::Cookie,

@@ -147,11 +147,14 @@ impl<'a> Search<'a> {
             Kind::Cookie => self.cookies(range, verdict),
             _ if !verdict.accepts(value) => {}
             kind => {
-                // A secret's name is often logged as `secret`, and a store holds hosts and user names too.
-                let may_be_name = kind != Kind::Password
+                // A store holds hosts and user names too.
+                let is_host_or_words = || {
+                    value.contains(&b'.')
+                        || !value.iter().any(u8::is_ascii_digit) && !value.iter().any(u8::is_ascii_uppercase)
+                };
+                let may_be_name = kind == Kind::Secret
                     && looks::is_wordy(value)
-                    && !value.iter().any(u8::is_ascii_uppercase)
-                    || kind != Kind::Password && lead.is_some() && looks::is_reference(value);
+                    && (verdict.doubt == names::Doubt::Slight || lead.is_some() && is_host_or_words());
                 // Each request has a signature of its own, which is of no use for another.
                 let is_single_use = kind == Kind::Signature && value.iter().all(u8::is_ascii_hexdigit);
                 self.push(range, kind, !(looks::is_common(value) || may_be_name || is_single_use), lead)

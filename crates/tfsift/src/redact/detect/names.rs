@@ -46,6 +46,8 @@ pub(super) const CUES: [&str; 32] = [
 pub(super) enum Doubt {
     /// Any value is one.
     None,
+    /// Any is hidden there, but one that reads like a name may only name a secret, and does not spread.
+    Slight,
     /// Any but a name, a path or a date.
     Some,
     /// Only a long and random one.
@@ -70,7 +72,7 @@ impl Verdict {
         !looks::is_placeholder(value)
             && !is_place
             && match self.doubt {
-                Doubt::None => true,
+                Doubt::None | Doubt::Slight => true,
                 Doubt::Some => is_likely(),
                 Doubt::Much => looks::is_generated(value),
             }
@@ -266,6 +268,9 @@ const HARMLESS_KEYS: [&str; 19] = [
     "state",
 ];
 
+/// Kubernetes and Google call a secret's name `secret`, `existingSecret` and so on.
+const SECRET_NAMES: [&str; 4] = ["", "existing", "tls", "pull"];
+
 pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }
@@ -359,6 +364,8 @@ fn qualify(stem: &str, before: &[u8], name: &[u8], doubt: Doubt) -> Option<Doubt
         "token" if HARMLESS_TOKENS.iter().any(|word| before.ends_with(word.as_bytes())) => None,
         "key" if is_among(before, &SECRET_KEYS) => Some(Doubt::Some),
         "key" if is_among(before, &HARMLESS_KEYS) => None,
+        "key" if name.ends_with(b"_KEY") => Some(Doubt::Some),
+        "secret" if is_among(before, &SECRET_NAMES) && name.ends_with(b"ecret") => Some(Doubt::Slight),
         "pwd" if name == b"PWD" || name == b"OLDPWD" => Some(Doubt::Some),
         "passwd" if name == b"NOPASSWD" => None,
         "pass" if before.is_empty() => Some(Doubt::Some),

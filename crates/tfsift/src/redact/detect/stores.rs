@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::names::{Doubt, Verdict, is_name_byte};
+use super::names::{self, Doubt, Verdict, is_name_byte};
 use super::{Search, value};
 use crate::model::Exchange;
 use crate::redact::{Kind, escape, looks};
@@ -34,7 +34,7 @@ impl Scope {
                 .iter()
                 .any(|end| operation.ends_with(end))
                 && operation.as_bytes().head(4).eq_ignore_ascii_case(b"ssm/");
-            return if is_parameter { Self::Values } else { Self::Ordinary };
+            return if is_parameter || operation.contains("ApiKey") { Self::Values } else { Self::Ordinary };
         }
         let path = exchange.path();
         let action = path.strip_suffix("/list").unwrap_or(path).as_bytes();
@@ -68,6 +68,8 @@ impl Scope {
 pub(super) enum Marker {
     /// The field `value` beside it is secret.
     Sibling,
+    /// The same, if it is the id of a Key Vault secret.
+    VaultId,
     /// The same, if it says `true`.
     Flag,
     /// An object, all of whose strings are secret.
@@ -80,8 +82,9 @@ pub(super) enum Marker {
     Generator,
 }
 
-pub(super) const MARKERS: [(&str, Marker); 12] = [
+pub(super) const MARKERS: [(&str, Marker); 13] = [
     ("securestr", Marker::Sibling),
+    ("/secrets/", Marker::VaultId),
     ("keyname", Marker::Sibling),
     ("ensitiv", Marker::Flag),
     ("securev", Marker::Sibling),
@@ -110,6 +113,15 @@ impl Search<'_> {
             }
             (Marker::Flag, Some(joint)) if text[joint.end..].starts_with(b"true") => {
                 self.sibling(word.end, CERTAIN)
+            }
+            (Marker::VaultId, _) => {
+                let url = text[at.saturating_sub(100)..at].rsplit_once_str("https://");
+                let is_id = |before: &[u8]| {
+                    before.trim_end_with(|letter| "\"\\: ".contains(letter)).ends_with(b"\"id")
+                };
+                if url.is_some_and(|(before, host)| is_id(before) && !host.contains(&b'/')) {
+                    self.sibling(at, CERTAIN)
+                }
             }
             (Marker::Object, Some(joint)) => self.object(joint.end, |_| true),
             (Marker::Payload, Some(joint)) => self.object(joint.end, |name| name == b"data"),
@@ -213,8 +225,11 @@ impl Search<'_> {
                         && !value.starts_with(b"-----BEGIN CERT")
                 }
             };
-            let verdict =
-                if scope == Scope::Generated && is_value { CERTAIN.doubting(Doubt::Some) } else { verdict };
+            let verdict = if scope == Scope::Generated && (is_value || names::judge(name).is_some()) {
+                CERTAIN.doubting(Doubt::Some)
+            } else {
+                verdict
+            };
             // A connection string keeps its host, once the key inside it has been found.
             let is_partly_hidden =
                 || scope == Scope::Generated && value.contains(&b';') || looks::is_placeholder(value);

@@ -1,23 +1,16 @@
-//! Finds what names a company or a person, and gives each a stand-in of the same shape.
+//! Identifiers that the words around them give away: accounts, projects and user names.
 
-use std::net::{Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use foldhash::HashMap;
 
-use super::escape::{self, letter};
-use super::sieve::Sieve;
-use super::{Kind, MASK, looks};
+use super::addresses::ipv4;
+use super::stand_ins::is_stand_in;
+use crate::redact::escape::{self, letter};
+use crate::redact::sieve::Sieve;
+use crate::redact::{Kind, looks};
 use crate::text::Scan;
-
-/// Stand-ins start like this and are never replaced, so that redacting twice changes nothing.
-const UUID: &str = "aaaaaaaa-0000-4000-8000-";
-const HEX: &str = "aaaaaaaa000040008000";
-const NUMBER: &str = "99990";
-const PROJECT: &str = "example-project-";
-const USER: &str = "user";
 
 #[derive(Clone, Copy)]
 enum Cue {
@@ -69,13 +62,6 @@ static CUES: LazyLock<Sieve<Cue>> = LazyLock::new(|| {
         ("ec2-", Ec2Name),
     ])
 });
-
-fn is_stand_in(value: &[u8]) -> bool {
-    let is_numbered = |start: &str| {
-        value.after(start).is_some_and(|rest| !rest.is_empty() && rest.iter().all(u8::is_ascii_digit))
-    };
-    [UUID, HEX, NUMBER, PROJECT, USER].into_iter().any(is_numbered) || value == MASK.as_bytes()
-}
 
 /// A UUID, 32 hex digits or an account's number, at `start`.
 fn id_at(text: &[u8], start: usize) -> Option<Range<usize>> {
@@ -226,7 +212,7 @@ fn home(text: &[u8], at: usize) -> Option<Range<usize>> {
 }
 
 /// Calls `found` with each identifier that the words around it give away.
-pub(super) fn find_named(text: &[u8], mut found: impl FnMut(Range<usize>, Kind)) {
+pub(in crate::redact) fn find_named(text: &[u8], mut found: impl FnMut(Range<usize>, Kind)) {
     let (cues, mut from) = (&*CUES, 0);
     while let Some((at, cue)) = cues.next(text, &mut from) {
         let before = |length: usize| id_at(text, at.checked_sub(length)?).filter(|id| id.end == at);
@@ -243,171 +229,6 @@ pub(super) fn find_named(text: &[u8], mut found: impl FnMut(Range<usize>, Kind))
         };
         if let Some(range) = range.filter(|range| !is_stand_in(&text[range.clone()])) {
             found(range, kind);
-        }
-    }
-}
-
-fn is_public(address: Ipv4Addr) -> bool {
-    // Shared, benchmarking (our stand-ins) and reserved ranges, and what is more likely a mask or a version.
-    let is_special = matches!(
-        address.octets(),
-        [0 | 224.., ..]
-            | [100, 64..128, ..]
-            | [198, 18 | 19, ..]
-            | [_, 0, 0, _]
-            | [1..10, 0..10, 0..10, 0..10]
-    );
-    !(is_special
-        || address.is_private()
-        || address.is_loopback()
-        || address.is_link_local()
-        || address.is_documentation())
-}
-
-fn ipv4(text: &[u8], start: usize, dot: u8) -> Option<Range<usize>> {
-    let run = text[start..].head(17).take_while(|byte| byte.is_ascii_digit() || byte == dot).0;
-    let run = run.before([dot]).unwrap_or(run);
-    let address = if dot == b'.' { run.number()? } else { run.replace([dot], ".").number()? };
-    let before = &text[start.saturating_sub(14)..start];
-    let is_version = before.contains_str("ersion")
-        || matches!(before, [.., b'a'..=b'z', b'/'])
-            && before
-                .iter()
-                .rfind(|byte| !byte.is_ascii_lowercase() && **byte != b'/')
-                .is_some_and(u8::is_ascii_uppercase);
-    let previous = escape::previous(text, start);
-    let is_alone = !previous.is_ascii_alphanumeric()
-        && previous != b'.'
-        && !text.get(start + run.len()).is_some_and(u8::is_ascii_alphabetic);
-    (is_public(address) && is_alone && !is_version).then(|| start..start + run.len())
-}
-
-fn ipv6(text: &[u8], start: usize) -> Option<Range<usize>> {
-    let run = text[start..].head(40).take_while(|byte| byte.is_ascii_hexdigit() || byte == b':').0;
-    let run = if run.ends_with(b"::") { run } else { run.before(":").unwrap_or(run) };
-    let segments = run.number::<Ipv6Addr>()?.segments();
-    let previous = escape::previous(text, start);
-    let is_public = (0x2001..0x3000).contains(&segments[0]) && segments[..2] != [0x2001, 0xdb8];
-    (is_public && !previous.is_ascii_alphanumeric()).then(|| start..start + run.len())
-}
-
-/// An address around the `@` or `%40` at `sign`, or who holds a state lock.
-fn email(text: &[u8], sign: Range<usize>) -> Option<(Range<usize>, Kind)> {
-    let domain =
-        text[sign.end..].head(100).take_while(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte)).0;
-    let domain = domain.trim_end_with(|letter| letter == '.');
-    let is_part = |byte: u8| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte);
-    let start = escape::word(&text[..sign.start], sign.start, 64, is_part).start;
-    let name = &text[start..sign.start];
-    if name.is_empty()
-        || domain.is_empty()
-        || domain == b"example.com" && is_stand_in(name)
-        || name == MASK.as_bytes()
-    {
-        return None;
-    }
-    let ending = domain.rsplit_once_str(".").map(|(_, ending)| ending);
-    let is_domain =
-        ending.is_some_and(|ending| ending.len() > 1 && ending.iter().all(u8::is_ascii_alphabetic));
-    let is_other = domain.starts_with(b"odata.") || name == b"git" || text[..start].ends_with(b"//");
-    let is_lock_holder = || text[start.saturating_sub(24)..start].contains_str("Who");
-    (is_domain && !is_other || is_lock_holder()).then_some((start..sign.end + domain.len(), Kind::Email))
-}
-
-/// Calls `found` with each e-mail address and public IP address.
-pub(super) fn find_shaped(text: &[u8], mut found: impl FnMut(Range<usize>, Kind)) {
-    for at in memchr::memchr2_iter(b'@', b'%', text) {
-        let length = if text[at] == b'@' { 1 } else { 3 };
-        if (length == 1 || text[at..].starts_with(b"%40"))
-            && text[..at].last().is_some_and(u8::is_ascii_alphanumeric)
-            && let Some((range, kind)) = email(text, at..at + length)
-        {
-            found(range, kind);
-        }
-    }
-    let mut until = 0;
-    for at in address_signs(text) {
-        let address = match text[at] {
-            _ if at < until => None,
-            b'.' => {
-                ipv4(text, escape::word(&text[..at], at, 8, |byte| byte.is_ascii_alphanumeric()).start, b'.')
-            }
-            _ => ipv6(text, at - 4),
-        };
-        if let Some(range) = address {
-            until = range.end;
-            found(range, Kind::Address);
-        }
-    }
-}
-
-/// The first dot of what may be `1.2.3.4`, and the first colon of what may be `2600:…`.
-/// Dots and colons are everywhere, so blocks are tested whole, in a way that compiles to SIMD.
-fn address_signs(text: &[u8]) -> impl Iterator<Item = usize> {
-    const BLOCK: usize = 32;
-    const BEFORE: usize = 4;
-    const AROUND: usize = BEFORE + 9;
-    #[inline(always)]
-    fn is_sign(byte: impl Fn(usize) -> u8) -> bool {
-        let (digit, dot) = (|at: usize| byte(at).wrapping_sub(b'0') < 10, |at: usize| byte(at) == b'.');
-        let has_third = dot(8) | dot(9) | dot(10) | dot(11) | dot(12);
-        let is_v4 = digit(3) & dot(4) & digit(5) & (dot(6) | dot(7) | dot(8)) & has_third;
-        let is_v6 = (byte(0) == b'2')
-            & (byte(4) == b':')
-            & (byte(1) != b'T')
-            & (byte(2) != b':')
-            & (byte(1) != b':')
-            & (byte(3) != b'"');
-        is_v4 | is_v6
-    }
-    let may_hold = |&start: &usize| match start
-        .checked_sub(BEFORE)
-        .and_then(|from| text[from..].first_chunk::<{ BLOCK + AROUND }>())
-    {
-        Some(block) => (0..BLOCK).fold(false, |any, at| any | is_sign(|offset| block[at + offset])),
-        None => true,
-    };
-    let byte = |at: usize| at.checked_sub(BEFORE).and_then(|at| text.get(at)).copied().unwrap_or(b' ');
-    let blocks = (0..text.len()).step_by(BLOCK).filter(may_hold);
-    blocks
-        .flat_map(|start| start..text.len().min(start + BLOCK))
-        .filter(move |&at| matches!(text[at], b'.' | b':') && is_sign(|offset| byte(at + offset)))
-}
-
-/// Each identifier's number, in the order in which they were met.
-#[derive(Default)]
-pub(super) struct StandIns {
-    numbers: HashMap<u64, u32>,
-    counts: HashMap<Kind, u32>,
-}
-
-impl StandIns {
-    pub fn number(&mut self, id: u64, kind: Kind) -> u32 {
-        *self.numbers.entry(id).or_insert_with(|| {
-            // Accounts and projects can both be numbers, which must not get the same stand-in.
-            let count =
-                self.counts.entry(if kind == Kind::Project { Kind::Account } else { kind }).or_default();
-            *count += 1;
-            *count
-        })
-    }
-
-    pub fn get(&mut self, id: u64, kind: Kind, value: &[u8]) -> String {
-        let number = self.number(id, kind);
-        let [_, high, middle, low] = number.to_be_bytes();
-        match kind {
-            Kind::Email if value.contains(&b'@') => format!("{USER}{number}@example.com"),
-            Kind::Email => format!("{USER}{number}%40example.com"),
-            Kind::User => format!("{USER}{number}"),
-            Kind::Address if value.contains(&b':') => {
-                format!("2001:db8::{:x}:{:x}", number >> 16, number as u16)
-            }
-            Kind::Address if value.contains(&b'-') => format!("198-{}-{middle}-{low}", 18 + high % 2),
-            Kind::Address => format!("198.{}.{middle}.{low}", 18 + high % 2),
-            _ if value.len() == 36 => format!("{UUID}{number:012}"),
-            _ if value.len() == 32 => format!("{HEX}{number:012}"),
-            _ if value.iter().all(u8::is_ascii_digit) => format!("{NUMBER}{number:07}"),
-            _ => format!("{PROJECT}{number}"),
         }
     }
 }

@@ -1,0 +1,137 @@
+//! E-mail addresses and public IP addresses, which are known by their shape.
+
+use std::net::{Ipv4Addr, Ipv6Addr};
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::stand_ins::is_stand_in;
+use crate::redact::{Kind, MASK, escape};
+use crate::text::Scan;
+
+fn is_public(address: Ipv4Addr) -> bool {
+    // Shared, benchmarking (our stand-ins) and reserved ranges, and what is more likely a mask or a version.
+    let is_special = matches!(
+        address.octets(),
+        [0 | 224.., ..]
+            | [100, 64..128, ..]
+            | [198, 18 | 19, ..]
+            | [_, 0, 0, _]
+            | [1..10, 0..10, 0..10, 0..10]
+    );
+    !(is_special
+        || address.is_private()
+        || address.is_loopback()
+        || address.is_link_local()
+        || address.is_documentation())
+}
+
+pub(super) fn ipv4(text: &[u8], start: usize, dot: u8) -> Option<Range<usize>> {
+    let run = text[start..].head(17).take_while(|byte| byte.is_ascii_digit() || byte == dot).0;
+    let run = run.before([dot]).unwrap_or(run);
+    let address = if dot == b'.' { run.number()? } else { run.replace([dot], ".").number()? };
+    let before = &text[start.saturating_sub(14)..start];
+    let is_version = before.contains_str("ersion")
+        || matches!(before, [.., b'a'..=b'z', b'/'])
+            && before
+                .iter()
+                .rfind(|byte| !byte.is_ascii_lowercase() && **byte != b'/')
+                .is_some_and(u8::is_ascii_uppercase);
+    let previous = escape::previous(text, start);
+    let is_alone = !previous.is_ascii_alphanumeric()
+        && previous != b'.'
+        && !text.get(start + run.len()).is_some_and(u8::is_ascii_alphabetic);
+    (is_public(address) && is_alone && !is_version).then(|| start..start + run.len())
+}
+
+fn ipv6(text: &[u8], start: usize) -> Option<Range<usize>> {
+    let run = text[start..].head(40).take_while(|byte| byte.is_ascii_hexdigit() || byte == b':').0;
+    let run = if run.ends_with(b"::") { run } else { run.before(":").unwrap_or(run) };
+    let segments = run.number::<Ipv6Addr>()?.segments();
+    let previous = escape::previous(text, start);
+    let is_public = (0x2001..0x3000).contains(&segments[0]) && segments[..2] != [0x2001, 0xdb8];
+    (is_public && !previous.is_ascii_alphanumeric()).then(|| start..start + run.len())
+}
+
+/// An address around the `@` or `%40` at `sign`, or who holds a state lock.
+fn email(text: &[u8], sign: Range<usize>) -> Option<(Range<usize>, Kind)> {
+    let domain =
+        text[sign.end..].head(100).take_while(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte)).0;
+    let domain = domain.trim_end_with(|letter| letter == '.');
+    let is_part = |byte: u8| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte);
+    let start = escape::word(&text[..sign.start], sign.start, 64, is_part).start;
+    let name = &text[start..sign.start];
+    if name.is_empty()
+        || domain.is_empty()
+        || domain == b"example.com" && is_stand_in(name)
+        || name == MASK.as_bytes()
+    {
+        return None;
+    }
+    let ending = domain.rsplit_once_str(".").map(|(_, ending)| ending);
+    let is_domain =
+        ending.is_some_and(|ending| ending.len() > 1 && ending.iter().all(u8::is_ascii_alphabetic));
+    let is_other = domain.starts_with(b"odata.") || name == b"git" || text[..start].ends_with(b"//");
+    let is_lock_holder = || text[start.saturating_sub(24)..start].contains_str("Who");
+    (is_domain && !is_other || is_lock_holder()).then_some((start..sign.end + domain.len(), Kind::Email))
+}
+
+/// Calls `found` with each e-mail address and public IP address.
+pub(in crate::redact) fn find_shaped(text: &[u8], mut found: impl FnMut(Range<usize>, Kind)) {
+    for at in memchr::memchr2_iter(b'@', b'%', text) {
+        let length = if text[at] == b'@' { 1 } else { 3 };
+        if (length == 1 || text[at..].starts_with(b"%40"))
+            && text[..at].last().is_some_and(u8::is_ascii_alphanumeric)
+            && let Some((range, kind)) = email(text, at..at + length)
+        {
+            found(range, kind);
+        }
+    }
+    let mut until = 0;
+    for at in address_signs(text) {
+        let address = match text[at] {
+            _ if at < until => None,
+            b'.' => {
+                ipv4(text, escape::word(&text[..at], at, 8, |byte| byte.is_ascii_alphanumeric()).start, b'.')
+            }
+            _ => ipv6(text, at - 4),
+        };
+        if let Some(range) = address {
+            until = range.end;
+            found(range, Kind::Address);
+        }
+    }
+}
+
+/// The first dot of what may be `1.2.3.4`, and the first colon of what may be `2600:…`.
+/// Dots and colons are everywhere, so blocks are tested whole, in a way that compiles to SIMD.
+fn address_signs(text: &[u8]) -> impl Iterator<Item = usize> {
+    const BLOCK: usize = 32;
+    const BEFORE: usize = 4;
+    const AROUND: usize = BEFORE + 9;
+    #[inline(always)]
+    fn is_sign(byte: impl Fn(usize) -> u8) -> bool {
+        let (digit, dot) = (|at: usize| byte(at).wrapping_sub(b'0') < 10, |at: usize| byte(at) == b'.');
+        let has_third = dot(8) | dot(9) | dot(10) | dot(11) | dot(12);
+        let is_v4 = digit(3) & dot(4) & digit(5) & (dot(6) | dot(7) | dot(8)) & has_third;
+        let is_v6 = (byte(0) == b'2')
+            & (byte(4) == b':')
+            & (byte(1) != b'T')
+            & (byte(2) != b':')
+            & (byte(1) != b':')
+            & (byte(3) != b'"');
+        is_v4 | is_v6
+    }
+    let may_hold = |&start: &usize| match start
+        .checked_sub(BEFORE)
+        .and_then(|from| text[from..].first_chunk::<{ BLOCK + AROUND }>())
+    {
+        Some(block) => (0..BLOCK).fold(false, |any, at| any | is_sign(|offset| block[at + offset])),
+        None => true,
+    };
+    let byte = |at: usize| at.checked_sub(BEFORE).and_then(|at| text.get(at)).copied().unwrap_or(b' ');
+    let blocks = (0..text.len()).step_by(BLOCK).filter(may_hold);
+    blocks
+        .flat_map(|start| start..text.len().min(start + BLOCK))
+        .filter(move |&at| matches!(text[at], b'.' | b':') && is_sign(|offset| byte(at + offset)))
+}

@@ -1,0 +1,9 @@
+//! Finds what names a company or a person, and gives each a stand-in of the same shape.
+
+mod addresses;
+mod named;
+mod stand_ins;
+
+pub(super) use addresses::find_shaped;
+pub(super) use named::find_named;
+pub(super) use stand_ins::StandIns;

@@ -1,0 +1,65 @@
+//! The review before sharing, and what the user can change in it.
+
+use tfsift::redact::{Choices, Found, Kind, Review};
+
+use crate::*;
+
+const TEXT: &str = "Acme ticket-4711 password=Tr0ub4dor-3x&token=abc123 ann@corp.test\n\
+                    Tr0ub4dor-3x blob=aB3dE6gH9jK2mN5pQ8sT request_id=zB3dE6gH9jK2mN5pQ8sZ";
+
+fn review(log: &Log, sharing: &mut Sharing) -> Found {
+    let mut review = Review::new(log);
+    while !review.step(log, sharing).unwrap().is_done() {}
+    review.finish()
+}
+
+#[test]
+fn a_review_counts_by_kind_and_shows_no_secret_unasked() {
+    let found = review(&open(&relayed(TEXT)), &mut Sharing::default());
+    let counts: Vec<_> =
+        found.groups.iter().map(|group| (group.kind, group.distinct, group.places)).collect();
+    assert_eq!(counts, [(Kind::Password, 1, 2), (Kind::Token, 1, 1), (Kind::Email, 1, 1)]);
+    let token = &found.groups[1].items[0];
+    assert!(token.lead.ends_with("password=REDACTED&token="), "{token:?}");
+    assert_eq!(
+        [&token.hint, &token.value, &token.replacement, &token.tail],
+        ["••••••", "abc123", "REDACTED", " user1@example.com"]
+    );
+    let leftovers: Vec<_> = found.leftovers.iter().map(|item| &item.value).collect();
+    assert_eq!(leftovers, ["aB3dE6gH9jK2mN5pQ8sT"]);
+}
+
+#[test]
+fn an_item_can_be_kept_and_words_and_patterns_added() {
+    let (log, mut sharing) = (open(&relayed(TEXT)), Sharing::default());
+    let found = review(&log, &mut sharing);
+    let choices = Choices {
+        keep: vec![found.groups[0].items[0].id],
+        keep_kinds: vec![Kind::Email],
+        words: vec!["ACME".into(), "dact".into(), found.leftovers[0].value.clone()],
+        patterns: vec![r"ticket-(\d+)".into()],
+    };
+    sharing.choose(&choices).unwrap();
+    let expected = relayed(
+        "REDACTED ticket-REDACTED password=Tr0ub4dor-3x&token=REDACTED ann@corp.test\n\
+         Tr0ub4dor-3x blob=REDACTED request_id=zB3dE6gH9jK2mN5pQ8sZ",
+    );
+    for log in [log, open(&expected)] {
+        assert_eq!(written(&log, &mut sharing, Export::log(&log)), format!("{BANNER}{expected}"));
+    }
+}
+
+#[test]
+fn a_bad_pattern_is_named() {
+    let error = Sharing::default().choose(&Choices { patterns: vec!["a(".into()], ..Choices::default() });
+    assert_eq!(error.unwrap_err().to_string(), "`a(` is not a valid pattern: unclosed group");
+}
+
+#[test]
+fn showing_secrets_opens_the_door_and_not_the_exports() {
+    let log = open(&relayed(TEXT));
+    assert_eq!((log.door.text("is Tr0ub4dor-3x"), log.door.count()), ("is REDACTED".into(), 2));
+    log.door.show_secrets(true);
+    assert_eq!(log.door.text("is Tr0ub4dor-3x"), "is Tr0ub4dor-3x");
+    assert!(!redacted(&log).contains("Tr0ub4dor"));
+}

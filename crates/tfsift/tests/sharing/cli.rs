@@ -1,0 +1,104 @@
+//! `tfsift redact` and `tfsift export`
+
+use std::fs;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+use crate::*;
+
+const TFSIFT: &str = env!("CARGO_BIN_EXE_tfsift");
+
+fn folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let text = call("POST /acme", r#"{"password":"Tr0ub4dor-3x","to":"ann@corp.test"}"#, 200, "{}");
+    fs::write(folder.path().join("in.log"), format!("{BANNER}{}", text.repeat(20))).unwrap();
+    folder
+}
+
+fn run(folder: &TempDir, arguments: &str) -> Output {
+    Command::new(TFSIFT).args(arguments.split(' ')).current_dir(folder).output().unwrap()
+}
+
+#[test]
+fn flags_decide_what_is_left() {
+    let folder = folder();
+    let cases = [
+        ("redact in.log", [false, false, true]),
+        ("redact in.log --hide ACME --keep-identifiers", [false, true, false]),
+        ("redact in.log --hide-pattern ac.e --keep Tr0ub4dor-3x", [true, false, false]),
+        ("redact in.log --list", [false, true, false]),
+        ("redact in.log --list --show-secrets", [true, true, false]),
+        ("export har in.log --keep ann@corp.test", [false, true, true]),
+        ("export har in.log --show-secrets", [true, false, true]),
+        ("export curl in.log --line 4", [false, false, true]),
+    ];
+    for (arguments, expected) in cases {
+        let output = run(&folder, arguments);
+        let text = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.success(), "{arguments}");
+        assert_eq!(
+            ["Tr0ub4dor", "ann@corp", "acme"].map(|word| text.contains(word)),
+            expected,
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn mistakes_are_named() {
+    let folder = folder();
+    let cases = [
+        ("redact in.log --show-secrets", "use --keep"),
+        ("redact in.log --hide-pattern (", "not a valid pattern"),
+        ("redact in.log --resource a.b", "has no resource a.b"),
+        ("redact in.log --finding 9", "there is no finding 9"),
+        ("export curl in.log --line 1", "not part of an HTTP call"),
+        ("export markdown in.log -o missing/out.md", "missing/out.md was not written"),
+    ];
+    for (arguments, expected) in cases {
+        let output = run(&folder, arguments);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.code() == Some(2) && output.stdout.is_empty() && message.contains(expected),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn output_can_replace_the_log_itself() {
+    let folder = folder();
+    let printed = run(&folder, "redact in.log").stdout;
+    assert!(run(&folder, "redact in.log --output in.log").status.success());
+    assert_eq!(fs::read(folder.path().join("in.log")).unwrap(), printed);
+}
+
+/// A limit on file size fails a write part of the way through, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_old_file_and_no_other() {
+    let folder = folder();
+    fs::write(folder.path().join("out"), "earlier").unwrap();
+    for command in ["redact", "export har"] {
+        let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {command} in.log --output out");
+        let output = Command::new("sh").args(["-c", &script, TFSIFT]).current_dir(&folder).output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8(output.stderr).unwrap().starts_with("tfsift: out was not written: "));
+        assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), "earlier");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
+}
+
+/// `script` gives the command a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_no_control_sequence() {
+    let folder = folder();
+    fs::write(folder.path().join("in.log"), format!("{BANNER}{}", relayed("\x1b]0;title\x07 é"))).unwrap();
+    let command = format!("'{TFSIFT}' redact in.log");
+    let output =
+        Command::new("script").args(["-qec", &command, "/dev/null"]).current_dir(&folder).output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains(r"\u{1b}]0;title\u{7} é"));
+    assert!(run(&folder, "redact in.log").stdout.contains(&0x1b), "a file gets the bytes as they were");
+}

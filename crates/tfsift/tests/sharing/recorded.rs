@@ -1,0 +1,62 @@
+//! Real logs read the same once redacted.
+
+use serde_json::Value;
+
+use crate::*;
+
+pub fn path(name: &str) -> String {
+    format!("{}/tests/logs/{name}.log.zst", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn recorded(name: &str) -> Log {
+    Log::from_text(std::fs::read(path(name)).unwrap()).unwrap()
+}
+
+/// The report, without the words that may hold a secret or an identifier.
+fn reading(log: &Log) -> Vec<Value> {
+    let report = serde_json::to_value(tfsift::report::json(log)).unwrap();
+    let columns = [
+        ("runs", &["outcome"][..]),
+        ("exchanges", &["method", "status", "request", "response", "pairing", "resource"]),
+        ("resources", &["address", "action", "result"]),
+        ("errors", &["line", "resource"]),
+        ("findings", &["kind", "evidence"]),
+    ];
+    let rows = |(list, fields): (&str, &'static [&str])| {
+        let rows = report[list].as_array().unwrap().iter();
+        rows.map(|row| fields.iter().map(|field| row[field].clone()).collect()).collect::<Vec<Value>>()
+    };
+    columns.into_iter().flat_map(rows).collect()
+}
+
+#[test]
+fn a_redacted_log_reads_the_same_and_needs_nothing_more() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs")).unwrap();
+    let names: Vec<_> = files
+        .filter_map(|file| Some(file.ok()?.file_name().to_str()?.strip_suffix(".log.zst")?.to_owned()))
+        .collect();
+    assert!(names.len() > 10);
+    for name in names {
+        let log = recorded(&name);
+        let once = redacted(&log);
+        let again = Log::from_text(once.clone()).unwrap();
+        let (seen, expected) = (reading(&again), reading(&log));
+        seen.iter().zip(&expected).for_each(|(seen, expected)| assert_eq!(seen, expected, "{name}"));
+        assert_eq!(seen.len(), expected.len(), "{name}");
+        assert_eq!(again.sources[0].lines, log.sources[0].lines, "{name}");
+        assert!(redacted(&again) == once, "{name} changes when redacted twice");
+    }
+}
+
+/// Each credential in the recorded logs has this word in it.
+#[test]
+fn no_output_has_a_recorded_secret() {
+    for name in ["aws-secrets", "aws-v3-terraform-0.12", "azure-apply", "kubernetes-apply", "vault-apply"] {
+        let log = recorded(name);
+        let text = log.read(0, 0..log.sources[0].size).unwrap();
+        assert!(String::from_utf8_lossy(&text).contains("FAKE"));
+        for (output, text) in outputs(&log) {
+            assert_eq!(text.lines().find(|line| line.contains("FAKE")), None, "{name}: {output}");
+        }
+    }
+}
