@@ -114,14 +114,21 @@ export class Browser {
   }
 
   /**
-   * Streams the file in a worker and does nothing with it.
+   * Streams the file in a worker and does nothing with it, with the faster of the two kinds of reader.
    * @param {Log} log
    */
   read(log) {
     const drain = async ({ data: file }) => {
-      const began = performance.now();
-      for (const reader = file.stream().getReader(); !(await reader.read()).done; );
-      postMessage({ millis: performance.now() - began });
+      const pass = async (/** @type {"byob" | undefined} */ mode) => {
+        const began = performance.now();
+        // Chromium may collect a reader that nothing global holds, and its read then never ends.
+        const reader = (globalThis.reader = file.stream().getReader({ mode }));
+        for (let last = { value: new Uint8Array(2 << 20) }; !last.done; ) {
+          last = await reader.read(mode && new Uint8Array(last.value.buffer));
+        }
+        return performance.now() - began;
+      };
+      postMessage({ millis: Math.min(await pass(undefined), await pass("byob")) });
     };
     return this.#inTab(async (page) => {
       await page.setContent("<input type=file>");

@@ -9,6 +9,7 @@ use similar::algorithms::{Capture, Replace, patience};
 use super::Body;
 use super::leaves::{Leaf, Step, leaves};
 use super::volatile::{is_volatile_field, stable};
+use crate::order::Order;
 use crate::text::fingerprint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -136,5 +137,5 @@ fn take_off_envelope<'a>(sent: &[Leaf], read: &mut [Leaf<'a>]) {
     {
         leaf.path.drain(..envelope.len());
     }
-    read.sort_by(|a, b| a.path.cmp(&b.path));
+    read.order_by(|a, b| a.path.cmp(&b.path));
 }

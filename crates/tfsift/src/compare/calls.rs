@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Subject, Subjects};
 use crate::body::{Body, Change, Diff, DiffRow, Purpose, stable};
 use crate::model::{Exchange, Health, HttpMessage};
+use crate::order::Order;
 use crate::{Log, Millis};
 
 /// In the order of their worth to someone who looks for a cause.
@@ -193,6 +194,6 @@ fn bodies(
     let diff = Diff::between(&body(&was, old.last), &body(&is, new.last), Purpose::Runs);
     let mut changes: Vec<_> = diff.changes().collect();
     // When an error takes an object's place, the error says more than all that is missing.
-    changes.sort_by_key(|row| row.change == Change::Removed);
+    changes.order_by_key(|row| row.change == Change::Removed);
     Ok(BodyChanges { count: changes.len(), values: changes.into_iter().take(MOST_VALUES).cloned().collect() })
 }

@@ -15,6 +15,7 @@ pub use outline::{ErrorChange, ResourceChange, ResourceSide, RunSide, VersionCha
 
 use crate::Log;
 use crate::model::{Outcome, Run};
+use crate::order::Order;
 
 /// One of the two runs.
 #[derive(Clone, Copy)]
@@ -130,7 +131,7 @@ impl Comparing {
     }
 
     pub fn finish(mut self) -> Comparison {
-        self.comparison.calls.sort_by_key(|call| call.change);
+        self.comparison.calls.order_by_key(|call| call.change);
         self.comparison
     }
 }

@@ -9,6 +9,7 @@ use super::matching::Matching;
 use super::{Comparison, Subject, Subjects};
 use crate::body::stable;
 use crate::model::{Action, Diagnostic, Outcome, Resource, ResourceResult, Run, Tool};
+use crate::order::Order;
 use crate::text::fingerprint;
 use crate::{Millis, collapse};
 
@@ -131,7 +132,7 @@ fn versions(subjects: Subjects) -> Vec<VersionChange> {
     }
     let change = |((_, name), sides): ((bool, &str), [Vec<&str>; 2])| {
         let [old, new] = sides.map(|mut versions| {
-            versions.sort_unstable();
+            versions.order_by(Ord::cmp);
             (!versions.is_empty()).then(|| subjects.mask(&versions.join(", ")))
         });
         (old != new).then(|| VersionChange { name: subjects.mask(name), old, new })
@@ -172,7 +173,7 @@ fn resources(subjects: Subjects) -> (Vec<ResourceChange>, usize) {
             }
         }
     }
-    changes.sort_by_key(|(weight, _)| Reverse(*weight));
+    changes.order_by_key(|(weight, _)| Reverse(*weight));
     (changes.into_iter().map(|(_, change)| change).collect(), same)
 }
 

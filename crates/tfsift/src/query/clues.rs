@@ -5,6 +5,8 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+use crate::order::Order;
+
 /// A match holds one of these, in lower case.
 pub(super) type Clue = Vec<Vec<u8>>;
 
@@ -60,7 +62,7 @@ fn of_hir(hir: &Hir) -> Vec<Clue> {
 
 /// The few longest, which are likely the rarest.
 pub(super) fn best(mut clues: Vec<Clue>) -> Vec<Clue> {
-    clues.sort_by_key(|clue| std::cmp::Reverse(clue.iter().map(Vec::len).min()));
+    clues.order_by_key(|clue| std::cmp::Reverse(clue.iter().map(Vec::len).min()));
     clues.dedup();
     clues.truncate(4);
     clues

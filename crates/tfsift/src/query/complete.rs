@@ -10,6 +10,7 @@ use super::call_test::STATES;
 use super::syntax::{self, Form};
 use super::term::KEYS;
 use crate::model::Run;
+use crate::order::Order;
 use crate::{Level, Log, words};
 
 const MOST_SUGGESTIONS: usize = 12;
@@ -65,7 +66,7 @@ impl Vocabulary {
     fn add_counted(&mut self, counts: Counts, noun: Option<&str>) {
         for (key, values) in counts {
             let mut values: Vec<_> = values.into_iter().collect();
-            values.sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+            values.order_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
             let hint = |count| noun.map(|noun| words::count(count, noun)).unwrap_or_default();
             self.values.insert(key, values.into_iter().map(|(value, count)| (value, hint(count))).collect());
         }

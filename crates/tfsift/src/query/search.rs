@@ -9,6 +9,7 @@ use super::term::{IndexTest, Term};
 use super::window::Window;
 use super::{Query, call_test};
 use crate::model::Exchange;
+use crate::order::Order;
 use crate::{Entry, EntryId, EntryKind, Log, Millis, limits};
 
 /// A few milliseconds of work.
@@ -111,7 +112,7 @@ impl Search {
                 }
             }
         }
-        entries.sort_unstable();
+        entries.order_by(Ord::cmp);
         let todo = entries.first().zip(entries.last()).map_or(0..0, |(first, last)| first.0..last.0 + 1);
         let mut search =
             Self::new(terms, None, Some(Calls { entries: entries.into(), ends, decided: 0 }), todo);
@@ -121,7 +122,7 @@ impl Search {
 
     fn new(mut terms: Vec<Bound>, run: Option<usize>, calls: Option<Calls>, todo: Range<EntryId>) -> Self {
         // Terms that need no text go first, and spare the others what they rule out.
-        terms.sort_by_key(|term| term.needle.as_ref().map(|needle| !needle.is_plain));
+        terms.order_by_key(|term| term.needle.as_ref().map(|needle| !needle.is_plain));
         let (window, hits) = Default::default();
         Self {
             terms,

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use crate::model::{Attribution, Exchange, Health, Run};
+use crate::order::Order;
 use crate::{Millis, timing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -39,7 +40,7 @@ pub fn groups(run: &Run, rows: &[usize], by: GroupBy) -> Vec<Group> {
     }
     let mut groups: Vec<_> =
         members.into_iter().map(|(name, calls)| measure(run, name.into(), calls)).collect();
-    groups.sort_unstable_by(|a, b| (Reverse(a.total_ms), &a.name).cmp(&(Reverse(b.total_ms), &b.name)));
+    groups.order_by(|a, b| (Reverse(a.total_ms), &a.name).cmp(&(Reverse(b.total_ms), &b.name)));
     groups
 }
 
@@ -61,7 +62,7 @@ fn measure(run: &Run, name: String, calls: Vec<usize>) -> Group {
         || calls.iter().flat_map(|&call| &run.calls[call].exchanges).map(|&it| &run.exchanges[it]);
     let count = |health| exchanges().filter(|it| it.health == health).count();
     let mut times: Vec<Millis> = exchanges().filter_map(|it| it.duration_ms.map(Millis::from)).collect();
-    times.sort_unstable();
+    times.order_by(Ord::cmp);
     // By nearest rank, so that each figure is a latency that occurred.
     let percentile = |percent: usize| Some(times[(times.len() * percent).div_ceil(100).checked_sub(1)?]);
     Group {

@@ -11,6 +11,7 @@ pub use partners::{Pair, pairs};
 pub use tolerated::{Tolerated, tolerated};
 
 use crate::model::{Call, Exchange, Run};
+use crate::order::Order;
 use crate::query::{Hits, Query};
 
 /// Buttons above the table: a label, and the term that it adds to the query.
@@ -60,32 +61,31 @@ pub fn rows(run: &Run, hits: Option<&Hits>, sort: Sort) -> Vec<usize> {
     let is_listed =
         |call: &Call| hits.is_none_or(|hits| call.exchanges.iter().any(|&it| hits.contains(it as u32)));
     let calls = run.calls.iter().enumerate().filter(|(_, call)| is_listed(call));
-    let calls = calls.map(|(number, call)| (number, call, &run.exchanges[call.last()]));
-    match sort.column {
-        Column::Start => sorted(calls, sort, |call, _| Some(call.exchanges.iter().min())),
-        Column::Status => sorted(calls, sort, |_, last| last.status),
-        Column::Method => sorted(calls, sort, |_, last| last.method.as_deref()),
-        Column::Name => sorted(calls, sort, |_, last| {
-            last.operation.as_deref().or(last.url.as_ref().map(|_| last.path()))
-        }),
-        Column::Host => sorted(calls, sort, |_, last| last.host()),
-        Column::Resource => sorted(calls, sort, |_, last| run.address_of(last)),
-        Column::Attempts => sorted(calls, sort, |call, _| Some(call.exchanges.len())),
-        Column::Duration => sorted(calls, sort, |call, _| call.duration_ms()),
-    }
-}
-
-fn sorted<'a, Key: Ord>(
-    calls: impl Iterator<Item = (usize, &'a Call, &'a Exchange)>,
-    sort: Sort,
-    key: impl Fn(&'a Call, &'a Exchange) -> Option<Key>,
-) -> Vec<usize> {
-    let mut keyed: Vec<_> = calls.map(|(number, call, last)| (key(call, last), number)).collect();
-    keyed.sort_unstable_by(|(a, first), (b, second)| {
-        let order = if sort.is_descending { b.cmp(a) } else { a.cmp(b) };
-        a.is_none().cmp(&b.is_none()).then(order).then(first.cmp(second))
+    let mut keyed: Vec<_> = calls.map(|(number, call)| (key(run, call, sort.column), number)).collect();
+    keyed.order_by(|(a, _), (b, _)| {
+        a.is_none().cmp(&b.is_none()).then(if sort.is_descending { b.cmp(a) } else { a.cmp(b) })
     });
     keyed.into_iter().map(|(_, number)| number).collect()
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Key<'a> {
+    Number(i64),
+    Text(&'a str),
+}
+
+fn key<'a>(run: &'a Run, call: &Call, column: Column) -> Option<Key<'a>> {
+    let last = &run.exchanges[call.last()];
+    match column {
+        Column::Start => call.exchanges.iter().min().map(|&first| Key::Number(first as i64)),
+        Column::Status => last.status.map(|status| Key::Number(status.into())),
+        Column::Method => last.method.as_deref().map(Key::Text),
+        Column::Name => last.operation.as_deref().or(last.url.as_ref().map(|_| last.path())).map(Key::Text),
+        Column::Host => last.host().map(Key::Text),
+        Column::Resource => run.address_of(last).map(Key::Text),
+        Column::Attempts => Some(Key::Number(call.exchanges.len() as i64)),
+        Column::Duration => call.duration_ms().map(Key::Number),
+    }
 }
 
 impl Run {
