@@ -37,7 +37,7 @@ rust_builds_wasm() {
 need_rust() {
   PATH=$cache/rust/bin:$PATH
   if rust_builds_wasm; then
-    return
+    :
   elif has micromamba; then
     from_conda rust "rust=$rust_version" "rust-std-$wasm_target=$rust_version"
     hash -r
@@ -46,6 +46,11 @@ need_rust() {
   else
     fail "tfsift needs Rust. Install rustup (https://rustup.rs) or micromamba, then run this again."
   fi
+  # conda's Rust links against its own C library, so C code must be compiled against that too.
+  local compiler
+  for compiler in "$cache"/rust/bin/*-conda-*-cc; do
+    [[ ! -x $compiler ]] || export CC=${CC:-$compiler}
+  done
 }
 
 # The program must be the same version as the crate.

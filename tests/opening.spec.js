@@ -4,9 +4,11 @@ import { entry, recorded, recordedPath, START } from "./support/logs.js";
 
 const LOG = recorded("aws-access-denied");
 
-test("the sample opens", async ({ app }) => {
+test("the sample opens, in the same main element", async ({ app }) => {
+  const main = await app.main.elementHandle();
   await app.button("Try a sample").click();
   await expect(app.verdict).toContainText("Apply failed");
+  expect(await main.getAttribute("data-state")).toBe("ready");
 });
 
 test("a pasted log opens", async ({ app, page }) => {

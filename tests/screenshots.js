@@ -6,7 +6,7 @@ import { App } from "./support/app.js";
 import { recorded } from "./support/logs.js";
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
 const app = new App(page);
 
 /** @param {string} name */
@@ -20,11 +20,16 @@ async function take(name) {
 await app.visit();
 await app.button("Try a sample").click();
 await app.verdict.getByRole("button", { name: /^GET 404/ }).click();
-await take("overview");
-
 await app.button("azurerm_network_security_group.web", app.detail).click();
 await app.button("Its calls").click();
-await app.select(app.rows("Calls", /PUT.*networkSecurityGroups/));
+await app.verdict.getByRole("button", { name: /^GET 404/ }).click();
+await take("overview");
+
+await page.getByRole("combobox").fill("");
+await app.button("By endpoint").click();
+await app.select(app.rows("Calls", /GET.*operations/).first());
+await app.select(app.rows("Calls", /polls/).first());
+await app.detail.getByRole("heading", { name: "Polls" }).scrollIntoViewIfNeeded();
 await take("calls");
 
 await app.button("Close details").click();

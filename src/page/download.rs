@@ -12,7 +12,7 @@ use super::state::Msg;
 use crate::protocol::{Exportable, describe};
 
 /// Chromium can run out of room for Blobs near 450 MiB, so larger logs go straight to disk where they can.
-const LARGEST_FOR_BLOBS: u64 = 256 << 20;
+const LARGEST_FOR_BLOBS: u64 = 384 << 20;
 
 #[wasm_bindgen]
 extern "C" {
@@ -44,7 +44,9 @@ impl Destination {
             if can_be_large && has_picker && log_bytes > LARGEST_FOR_BLOBS {
                 match pick_file(name).await {
                     Ok(picked) => file = Some(picked),
-                    Err(error) => return send.emit(Msg::Toast(Some(Err(not_saved(error))))),
+                    Err(error) if error.unchecked_ref::<js_sys::Error>().name() == "AbortError" => return,
+                    // An organisation can forbid the picker, and a download may still work.
+                    Err(_) => {}
                 }
             }
             send.emit(Msg::StartExport(what, Self { name, parts: Array::new(), file }));
@@ -60,16 +62,20 @@ impl Destination {
     }
 
     pub fn finish(self, then: Callback<Result<String, String>>) {
-        let saved = format!("Saved {}", self.name);
-        match self.file {
-            Some(file) => spawn_local(async move {
-                then.emit(JsFuture::from(file.close()).await.map(|_| saved).map_err(not_saved));
-            }),
-            None => {
-                save(&blob(&self.parts), self.name);
-                then.emit(Ok(saved));
-            }
+        spawn_local(async move {
+            then.emit(self.complete().await.map(|()| format!("Saved {}", self.name)).map_err(not_saved));
+        });
+    }
+
+    async fn complete(&self) -> Result<(), JsValue> {
+        if let Some(file) = &self.file {
+            return JsFuture::from(file.close()).await.map(drop);
         }
+        // A browser that had no room for a Blob only says so when it is read.
+        let whole = blob(&self.parts);
+        JsFuture::from(whole.slice_with_i32(-1)?.array_buffer()).await?;
+        save(&whole, self.name);
+        Ok(())
     }
 
     /// Leaves no half-written file.
@@ -79,7 +85,10 @@ impl Destination {
 }
 
 fn not_saved(error: JsValue) -> String {
-    format!("Nothing was saved: {}", describe(error))
+    format!(
+        "Nothing was saved, perhaps for lack of room. `tfsift redact` has no limit. The browser said: {}",
+        describe(error)
+    )
 }
 
 async fn pick_file(name: &str) -> Result<FileSystemWritableFileStream, JsValue> {

@@ -146,21 +146,19 @@ impl Component for App {
             _ => None,
         };
         let toast = self.toast.as_ref().map(|(toast, _)| toast);
-        let page = html! {
-            <>
-                { header::view(self.state.as_deref(), send) }
-                <main data-state={name} data-wasm-bytes={wasm_bytes}>{ content }</main>
-                { dialogs::view(self.dialog, busy, toast, send) }
-            </>
+        // The provider goes inside <main>, so that it stays one element from the empty page on.
+        let with_state = |content: Html| match &self.state {
+            Some(state) => {
+                html! { <ContextProvider<Rc<State>> context={state.clone()}>{ content }</ContextProvider<Rc<State>>> }
+            }
+            None => content,
         };
         html! {
             <>
                 <input ref={&self.picker} type="file" multiple=true hidden=true aria-label="Log file" onchange={on_pick} />
-                if let Some(state) = &self.state {
-                    <ContextProvider<Rc<State>> context={state.clone()}>{ page }</ContextProvider<Rc<State>>>
-                } else {
-                    { page }
-                }
+                { header::view(self.state.as_deref(), send) }
+                <main data-state={name} data-wasm-bytes={wasm_bytes}>{ with_state(content) }</main>
+                { with_state(dialogs::view(self.dialog, busy, toast, send)) }
                 if self.is_dragging {
                     <div class="drop-veil">{ "Drop a log, or a log and its console output" }</div>
                 }

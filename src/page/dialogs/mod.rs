@@ -76,7 +76,8 @@ fn Modal(props: &ModalProps) -> Html {
         }
     });
     html! {
-        <dialog ref={node} class={props.class} aria-label={props.label} oncancel={props.on_close.reform(drop)}>
+        <dialog ref={node} class={props.class} aria-label={props.label} closedby={props.class.is_empty().then_some("any")}
+            oncancel={props.on_close.reform(drop)}>
             { props.children.clone() }
         </dialog>
     }

@@ -60,7 +60,7 @@ fn body(finding: &Finding, act: &Callback<Action>) -> Html {
                 </div>
             }
             if finding.remedy.iter().any(|piece| piece.text.contains('\n')) {
-                <details class="remedy"><summary>{ "What is copied" }</summary><pre>{ rich(&finding.remedy, act) }</pre></details>
+                <details class="remedy"><summary>{ "Preview the copy" }</summary><pre>{ rich(&finding.remedy, act) }</pre></details>
             } else if !finding.remedy.is_empty() {
                 <pre class="remedy">{ rich(&finding.remedy, act) }</pre>
             }

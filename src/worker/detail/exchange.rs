@@ -75,7 +75,10 @@ fn basis(basis: Basis) -> Rich {
 }
 
 fn facts(scene: &Scene, exchange: &Exchange, detail: &mut Detail) {
+    // A response's own message is in its body, just below.
     let message = exchange.fault.as_ref().and_then(|fault| fault.message.as_ref());
+    let message =
+        message.filter(|_| exchange.code().is_none() || exchange.response.is_none() || exchange.mention_only);
     let fault = [
         exchange.code().map(|code| scene.code(code)),
         message.map(|it| scene.mask(it).head(240, Look::Plain)),

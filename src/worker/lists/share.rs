@@ -59,15 +59,19 @@ fn lay_out(outline: &mut Outline, found: &Rc<Found>, kept: &[u64]) {
     let story = format!("Found {} and {}", count(total(false), "secret"), count(total(true), "identifier"));
     outline.status = rich![Piece::new(story), keeping];
 
+    let is_short = found.groups.iter().map(|group| group.distinct).sum::<usize>() <= 20;
     for (index, group) in found.groups.iter().enumerate() {
         let tally =
             format!("{} in {}", count(group.distinct, "value"), count(group.places as usize, "place"));
         let listed = (group.distinct > group.items.len())
             .then(|| note(format!("the first {} are listed", group.items.len())));
         let heading = rich![Piece::new(group.kind.label()).look(Look::Strong), note(tally), listed];
-        if !outline
-            .heading(Key(b'g', group.kind as usize, 0), 0, group.distinct <= 3, move |_| heading.clone())
-        {
+        if !outline.heading(
+            Key(b'g', group.kind as usize, 0),
+            0,
+            is_short || group.distinct <= 3,
+            move |_| heading.clone(),
+        ) {
             continue;
         }
         for (at, item) in group.items.iter().enumerate() {
