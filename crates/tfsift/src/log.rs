@@ -178,6 +178,9 @@ impl Log {
                     .into(),
             );
         }
+        if self.runs.iter().any(|run| run.clue(ClueKind::MixedEncoding).is_some()) {
+            notices.push("Part of this file is UTF-16 and could not be read, so the analysis is incomplete. Save that part by itself.".into());
+        }
         notices
     }
 }

@@ -126,7 +126,9 @@ impl Reader {
         let runs = &pass.runs.facts[std::mem::replace(&mut self.runs_before, pass.runs.facts.len())..];
         // A few pasted lines with an error in them are what someone has to go on, whoever wrote them.
         let is_pasted_error = splitter.lines() < 40 && runs.iter().any(|facts| facts.has_concluded);
-        if !is_pasted_error && !runs.iter().any(|facts| facts.is_terraform) {
+        if matches!(input::refuse_other_text(&head), Refusal::UnmarkedUtf16)
+            || !is_pasted_error && !runs.iter().any(|facts| facts.is_terraform)
+        {
             return Err(damage.map_or_else(|| input::refuse_other_text(&head), Refusal::BadArchive));
         }
         self.sources.push(Source {

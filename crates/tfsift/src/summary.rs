@@ -232,8 +232,7 @@ pub fn registration(run: &Run) -> Vec<Phrase> {
             story.say(Tone::Plain, format!("{}, {}", count(providers, "provider"), count(starts, "start")))
         }
     }
-    let crashed =
-        starts().filter(|start| start.exit.as_ref().is_some_and(|exit| exit.error.is_some())).count();
+    let crashed = starts().filter(|start| start.exit.as_ref().is_some_and(|exit| exit.is_crash())).count();
     story.tally(
         if run.outcome == Outcome::Failed { Tone::Bad } else { Tone::Plain },
         crashed,

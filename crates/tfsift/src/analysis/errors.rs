@@ -31,12 +31,23 @@ pub(super) fn merge(facts: &mut Facts) {
         .filter(|clue| matches!(clue.kind, ClueKind::Succeeded | ClueKind::PlanCompleted));
     let went_on_until =
         went_on_until.map(|clue| clue.at.entry).chain(facts.stage.as_ref().map(|(_, entry)| *entry)).max();
+    let exits = facts
+        .run
+        .providers
+        .iter()
+        .flat_map(|provider| &provider.starts)
+        .filter_map(|start| start.exit.as_ref());
+    let went_on_until =
+        went_on_until.max(exits.map(|exit| exit.at.entry).max().filter(|_| facts.stage.is_some()));
+    // A check block's or a test's failures are logged as errors, and the run still succeeds.
+    let succeeded_at = facts.run.clues_of(ClueKind::Succeeded).map(|clue| clue.at.entry).max();
     let (mut errors, mut warnings) = (Merger::default(), Merger::default());
     for report in reports {
         let is_failure = match report.teller {
             Teller::Stray => errors.rows.is_empty() && went_on_until < Some(report.diagnostic.entry()),
             Teller::Anyone => !facts.has_succeeded,
-            _ => true,
+            Teller::Core | Teller::Provider => succeeded_at < Some(report.diagnostic.entry()),
+            Teller::Console => true,
         };
         if report.is_error && is_failure { &mut errors } else { &mut warnings }.add(report);
     }

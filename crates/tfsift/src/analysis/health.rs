@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::calls::{is_success, object};
-use crate::model::{Exchange, Health, ResourceResult, Run};
+use crate::model::{Exchange, Health, Outcome, ResourceResult, Run};
 
 const THROTTLING_CODES: [&str; 14] = [
     "Throttling",
@@ -28,7 +28,9 @@ fn is_throttled(exchange: &Exchange) -> bool {
     // Azure's 429 RetryableError means that another operation holds the object.
     exchange.status == Some(429) && exchange.code() != Some("RetryableError")
         || fault.code.iter().chain(&fault.inner_codes).any(|code| THROTTLING_CODES.contains(&&**code))
-        || message.starts_with("Rate exceeded")
+        // Some releases of the AWS provider mask any long word, error codes too.
+ || exchange.code().is_some_and(|code| code.starts_with("Thro*"))
+ || message.starts_with("Rate exceeded")
         || message.starts_with("Quota exceeded for quota metric") && message.contains(" per ")
 }
 
@@ -39,6 +41,9 @@ pub(super) fn judge(run: &mut Run) {
         .flat_map(|error| error.exchanges.iter().map(|&it| run.exchanges[it].call))
         .collect();
     let written: HashSet<u64> = run.exchanges.iter().filter(|it| it.is_write()).map(object).collect();
+    let last_success =
+        run.exchanges.iter().filter(|it| is_success(it)).map(|it| it.first_side().span.first).max();
+    let last_progress = last_success.max(run.phases.last().map(|phase| phase.start.entry));
     // For each object, whether its latest write was a delete.
     let mut last_write: HashMap<u64, bool> = HashMap::default();
     for number in 0..run.exchanges.len() {
@@ -48,6 +53,11 @@ pub(super) fn judge(run: &mut Run) {
             .attribution
             .resource()
             .is_some_and(|it| run.resources[it].result == ResourceResult::Failed);
+        let went_on_after = |attempt: &Exchange| {
+            let is_dump_open = attempt.attempt_of.is_some_and(|first| !run.exchanges[first].mention_only);
+            let last = run.exchanges[run.calls[attempt.call].last()].last_side().span.first;
+            run.outcome == Outcome::Succeeded || !is_dump_open && last_progress > Some(last)
+        };
         let health = match exchange.status {
             _ if is_success(exchange) => Health::Ok,
             _ if is_throttled(exchange) => Health::Throttled,
@@ -76,7 +86,7 @@ pub(super) fn judge(run: &mut Run) {
             _ if is_overcome => Health::Retried,
             None if exchange.fault.is_none() => Health::Unanswered,
             // A client that logs no success may have got through on a later attempt.
-            _ if exchange.mention_only && !blamed.contains(&exchange.call) && run.errors.is_empty() => {
+            _ if exchange.mention_only && !blamed.contains(&exchange.call) && went_on_after(exchange) => {
                 Health::Retried
             }
             _ => Health::Failed,

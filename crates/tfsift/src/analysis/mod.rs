@@ -1,6 +1,7 @@
 //! Stage 5: from each run's facts to its model. No text is read again here.
 
 mod attribution;
+mod backend;
 mod calls;
 mod console_join;
 mod errors;
@@ -36,6 +37,7 @@ pub(crate) fn analyse(
         facts.run.exchanges = std::mem::take(&mut facts.traffic.exchanges);
         facts.run.exchanges.shrink_to_fit();
         providers::complete(&mut facts, loggers);
+        backend::note_failures(&mut facts.run);
         errors::merge(&mut facts);
         resources::build(&mut facts);
         outcome::decide(ends_mid_line(&facts.run), &mut facts);

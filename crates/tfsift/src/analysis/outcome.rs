@@ -30,7 +30,8 @@ fn outcome(
     if let Some(error) = run.errors.first() {
         return (Outcome::Failed, false, Some(error.entry()));
     }
-    if let Some(entry) = clue(ClueKind::Succeeded) {
+    let last_failure = run.clues_of(ClueKind::Failed).map(|clue| clue.at.entry).max();
+    if let Some(entry) = clue(ClueKind::Succeeded).filter(|&entry| Some(entry) > last_failure) {
         return (Outcome::Succeeded, false, Some(entry));
     }
     if let Some(entry) = clue(ClueKind::Failed) {
@@ -38,8 +39,9 @@ fn outcome(
     }
     let starts = || run.providers.iter().flat_map(|provider| &provider.starts);
     let exits = || starts().filter_map(|start| start.exit.as_ref());
-    let crash = exits().find(|exit| exit.error.is_some() && clue(ClueKind::SlowToExit).is_none());
-    if let Some(entry) = clue(ClueKind::Interrupted).or(crash.map(|exit| exit.at.entry)) {
+    let crash = exits().find(|exit| exit.is_crash());
+    let signs = [ClueKind::StateNotSaved, ClueKind::LockRefused, ClueKind::Interrupted];
+    if let Some(entry) = signs.into_iter().find_map(clue).or(crash.map(|exit| exit.at.entry)) {
         return (Outcome::Failed, true, Some(entry));
     }
     if let Some(entry) = clue(ClueKind::Cancelled) {
@@ -74,8 +76,15 @@ fn outcome(
         "plan" | "refresh" | "import" => matches!(name, "Plan" | "PlanDestroy" | "Import" | "Refresh"),
         _ => false,
     };
+    let last_step = run
+        .resources
+        .iter()
+        .flat_map(|it| &it.steps)
+        .map(|step| step.start.entry)
+        .filter(|_| !run.has_console)
+        .max();
     match stage {
-        Some((name, began)) if is_last_stage(name) && last_exit > Some(began) => {
+        Some((name, began)) if is_last_stage(name) && last_exit > last_step.max(Some(began)) => {
             (Outcome::Succeeded, true, last_exit)
         }
         _ if ends_mid_line && run.version.is_some() && run.lowest_level().is_some() && stage.is_some() => {

@@ -166,6 +166,11 @@ pub(super) fn conclude(run: &mut Run) {
         .iter()
         .flat_map(|provider| &provider.starts)
         .any(|start| start.pid.is_some() && start.exit.is_none());
+    let starts = run.providers.iter().flat_map(|provider| &provider.starts);
+    let was_stopped = was_stopped
+        || run.errors.is_empty()
+            && (run.clue(ClueKind::Interrupted).is_some()
+                || starts.flat_map(|start| &start.exit).any(PluginExit::is_crash));
     let has_finished =
         run.outcome == Outcome::Succeeded || run.outcome == Outcome::Failed && !was_stopped && !shows_ends;
     for resource in &mut run.resources {

@@ -43,7 +43,10 @@ pub(crate) enum Notice {
     Applied,
     Destroyed,
     Imported,
-    Validated,
+    /// `validate` or `test` found nothing wrong.
+    Passed,
+    /// A shell or a CI system echoes the command that it is about to run.
+    Command,
     Cancelled,
     Interrupted,
     /// A Go panic, or the banner around one.
@@ -84,7 +87,7 @@ const NOTICES: &[(&str, Notice)] = &[
     ("Apply complete!", Notice::Applied),
     ("Destroy complete!", Notice::Destroyed),
     ("Import successful!", Notice::Imported),
-    ("Success! The configuration is valid", Notice::Validated),
+    ("Success! ", Notice::Passed),
     ("Apply cancelled.", Notice::Cancelled),
     ("Destroy cancelled.", Notice::Cancelled),
     ("Interrupt received.", Notice::Interrupted),
@@ -105,6 +108,10 @@ const NOTICES: &[(&str, Notice)] = &[
     ("Outputs:", Notice::Other),
     ("Warnings:", Notice::Other),
     ("Error applying plan:", Notice::Other),
+    ("$ terraform ", Notice::Command),
+    ("$ tofu ", Notice::Command),
+    ("+ terraform ", Notice::Command),
+    ("+ tofu ", Notice::Command),
     ("```", Notice::Foreign),
     ("##[", Notice::Foreign),
     ("::error", Notice::Foreign),
@@ -149,8 +156,14 @@ impl Console<'_> {
         !matches!(
             self,
             Self::Diagnostic
-                | Self::Notice(Notice::Foreign | Notice::Crash | Notice::Installing | Notice::Other)
+                | Self::Notice(
+                    Notice::Foreign | Notice::Passed | Notice::Crash | Notice::Installing | Notice::Other
+                )
         )
+    }
+
+    pub fn starts_at_margin(&self) -> bool {
+        *self == Self::Diagnostic || self.is_unmistakable() && !matches!(self, Self::Planned { .. })
     }
 
     /// Standard output can land in the middle of an entry on standard error, which then goes on.

@@ -6,7 +6,7 @@ use super::clock::Clock;
 use super::console::{self, Console};
 use super::header::Header;
 use super::relay::Relay;
-use super::unwrap::{Unwrapped, Unwrapper};
+use super::unwrap::{Unwrapped, Unwrapper, is_indentation};
 use super::{EntryId, EntryKind, Level, Message, Millis, Origin, Span, fields, flattened};
 use crate::limits::ENTRY_BYTES;
 use crate::lines::Line;
@@ -30,6 +30,8 @@ pub(crate) struct Arrival<'a> {
     pub stream: usize,
     pub unit: &'a [u8],
     pub is_indented: bool,
+    /// Terragrunt says that Terraform printed it. It drops empty lines on the way.
+    pub is_from_tool: bool,
     /// Empty lines since the stream's last line with text. They belong to the entry before.
     pub blank_lines_before: u32,
     pub text: &'a [u8],
@@ -114,6 +116,7 @@ struct Stream {
     relay: Relay,
     joins_next: bool,
     blank_lines: u32,
+    has_margin: bool,
     /// Console output came last, so a line with no header may be more of it.
     in_console: bool,
 }
@@ -172,7 +175,7 @@ impl Framer {
                 let text = inner.text.trim_ascii_start();
                 let is_json = inner.header.as_ref().is_some_and(|header| header.json.is_some());
                 let is_quoted = text.starts_with(b"|")
-                    || console::read(text).is_some_and(|it| it != Console::Notice(console::Notice::Other));
+                    || console::read(text).is_some_and(|it| !matches!(it, Console::Notice(_)));
                 !is_json
                     && !is_quoted
                     && inner.layers.own.is_none()
@@ -225,6 +228,7 @@ impl Frames {
             stream: number,
             unit: &layers.unit,
             is_indented: line.indent > 0,
+            is_from_tool: layers.lifted_time.is_some() && layers.own.is_none(),
             blank_lines_before: std::mem::take(&mut stream.blank_lines),
             text: line.text,
             console: None,
@@ -317,7 +321,13 @@ impl Frames {
         }
         let stream = &mut self.streams[entry.stream];
         let record = &mut stream.record;
-        let indent = entry.text.head(record.indent).take_while(|byte| byte == b' ').0.len();
+        if !self.has_entry_times && !stream.has_margin {
+            // Console output that was pasted indented shows its margin by its first known line.
+            let (margin, line) = entry.text.take_while(is_indentation);
+            stream.has_margin = console::read(line).is_some_and(|line| line.starts_at_margin());
+            record.indent = if stream.has_margin { margin.len() } else { 0 };
+        }
+        let indent = entry.text.head(record.indent).take_while(is_indentation).0.len();
         let text = &entry.text[indent..];
         let console = console::read(text);
         let is_blank = text.trim_ascii().is_empty();

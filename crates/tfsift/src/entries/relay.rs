@@ -22,6 +22,7 @@ pub(crate) fn is_last_words(text: &[u8]) -> bool {
 fn announces_dump(text: &[u8]) -> bool {
     let is_heading = text.ends_with(b":") && text[0].is_ascii_uppercase();
     is_heading && (text.cut(" Request").is_some() || text.cut(" Response").is_some())
+        || text.starts_with(b"DEBUG ") && text.head(120).cut(": Dump Re").is_some()
 }
 
 /// The unfinished message of one logger.

@@ -16,6 +16,10 @@ const DEEPEST_INDENT: usize = 8;
 /// Container runtimes cut lines at 16 KiB, and core at 64 KiB.
 const SHORTEST_PIECE: usize = 16_000;
 
+pub(super) fn is_indentation(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
 pub(super) struct Unwrapped<'a> {
     /// What the tool wrote.
     pub text: &'a [u8],
@@ -67,7 +71,7 @@ impl Unwrapper {
             }
         }
         let (layers, text) = (&self.layers, &*inside);
-        let indent = text.head(DEEPEST_INDENT).take_while(|byte| byte == b' ').0.len();
+        let indent = text.head(DEEPEST_INDENT).take_while(is_indentation).0.len();
         let header = match layers.lifted_level {
             _ if layers.own.is_some() => None,
             Some(level) => Some(Header::named(None, Some(level), text)),
@@ -89,7 +93,8 @@ fn has_header(line: &[u8]) -> bool {
 fn is_terraform(text: &[u8], layers: &Layers) -> bool {
     layers.lifted_level.is_some()
         || has_header(text)
-        || console::read(text).is_some_and(|line| line.is_unmistakable())
+        || console::read(text)
+            .is_some_and(|line| line.is_unmistakable() || line == console::Console::Diagnostic)
 }
 
 fn peel<'a>(line: &'a [u8], allowed: Wrappers, layers: &mut Layers) -> Cow<'a, [u8]> {

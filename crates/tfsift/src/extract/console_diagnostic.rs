@@ -51,7 +51,9 @@ pub(super) fn read(entry: &Arrival, at: Mark, context: &mut Context) -> bool {
     let line = if let Some(Console::Boxed(inside)) = entry.console { inside } else { entry.text };
     let starts_diagnostic = line.starts_with(b"Error: ") || line.starts_with(b"Warning: ");
     if let Some(open) = &mut context.facts.console.open {
-        if open.takes(entry, at) && !(starts_diagnostic && open.form != Form::Boxed) {
+        // The AWS provider's detail quotes an inner error after this sentence.
+        let is_inner_error = starts_diagnostic && open.text.ends_with(b"providing credentials.");
+        if is_inner_error || open.takes(entry, at) && !(starts_diagnostic && open.form != Form::Boxed) {
             if open.form == Form::Quoted {
                 open.form = Form::Unboxed;
             }
@@ -80,7 +82,11 @@ pub(super) fn read(entry: &Arrival, at: Mark, context: &mut Context) -> bool {
             console_output::foreign(line, at, context);
             return true;
         }
-        Some(Console::Diagnostic) if entry.blank_lines_before > 0 || entry.line == 1 => Form::Unboxed,
+        Some(Console::Diagnostic)
+            if entry.blank_lines_before > 0 || entry.line == 1 || entry.is_from_tool =>
+        {
+            Form::Unboxed
+        }
         Some(Console::Diagnostic) => Form::Quoted,
         Some(Console::Notice(Notice::Crash)) if line.starts_with(b"Stack trace") => {
             context.facts.console.is_plugin_stack = true;

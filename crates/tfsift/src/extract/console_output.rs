@@ -13,8 +13,10 @@ pub(super) fn read(entry: &Arrival, id: EntryId, context: &mut Context) {
     let at = Mark { entry: id, time: entry.time.or(context.facts.run.ended) };
     if entry.console.is_some_and(|line| line.is_unmistakable()) {
         context.facts.is_terraform = true;
-        context.facts.run.has_console |=
-            !matches!(entry.console, Some(Console::BoxTop | Console::Boxed(_) | Console::BoxEnd));
+        context.facts.run.has_console |= !matches!(
+            entry.console,
+            Some(Console::BoxTop | Console::Boxed(_) | Console::BoxEnd | Console::Notice(Notice::Command))
+        );
     }
     if console_diagnostic::read(entry, at, context) {
         return;
@@ -156,10 +158,18 @@ fn notice(notice: Notice, line: &[u8], at: Mark, context: &mut Context) {
         Notice::Applied => (Some(ClueKind::Succeeded), Some("apply")),
         Notice::Destroyed => (Some(ClueKind::Succeeded), Some("destroy")),
         Notice::Imported => (Some(ClueKind::Succeeded), Some("import")),
-        Notice::Validated => (Some(ClueKind::Succeeded), Some("validate")),
+        Notice::Passed if line.ends_with(b" 0 failed.") => (Some(ClueKind::Succeeded), Some("test")),
+        Notice::Passed if line.contains_str("configuration is valid") => {
+            (Some(ClueKind::Succeeded), Some("validate"))
+        }
         Notice::Cancelled => (Some(ClueKind::Cancelled), None),
         Notice::Interrupted => (Some(ClueKind::Interrupted), None),
-        Notice::PlanFollows | Notice::Crash | Notice::Other | Notice::Foreign => (None, None),
+        Notice::Passed
+        | Notice::Command
+        | Notice::PlanFollows
+        | Notice::Crash
+        | Notice::Other
+        | Notice::Foreign => (None, None),
     };
     // Output that lagged, or prose, may speak of another command than the one that the log names.
     let is_of_this_run = |command: &str| match facts.run.command.as_deref() {
@@ -196,16 +206,31 @@ pub(super) fn says_truncated(line: &[u8]) -> bool {
     line.starts_with(b"This file has been truncated") || line.starts_with(b"Job's log exceeded limit")
 }
 
+/// A shell's word, by itself or as `script: line 4: 1234 Killed  terraform apply`.
+fn is_killed(line: &[u8]) -> bool {
+    line == b"Killed"
+        || line
+            .head(300)
+            .cut(" Killed  ")
+            .is_some_and(|(before, _)| before.last().is_some_and(u8::is_ascii_digit))
+}
+
 /// What a CI system or a shell says of the run.
 pub(super) fn foreign(line: &[u8], at: Mark, context: &mut Context) {
     let line = line.trim_ascii();
     let said = line.after("##[error]").or(line.after("::error::")).or(line.after("Error: "));
     let kind = match said {
-        _ if says_truncated(line) || line == b"Killed" => ClueKind::Truncated,
+        _ if says_truncated(line) || is_killed(line) => ClueKind::Truncated,
+        None if line.starts_with(b"ERROR: Job failed: execution took longer") => ClueKind::Truncated,
+        None if line.len() > 20 && line[..20].iter().filter(|&&byte| byte == 0).count() >= 9 => {
+            ClueKind::MixedEncoding
+        }
         Some(said) if said.ends_with(b"code 137.") => ClueKind::Truncated,
         Some(said) if said.starts_with(b"The operation was canceled") => ClueKind::Interrupted,
         // With `-detailed-exitcode`, 2 only means that the plan has changes.
-        Some(said) if said.ends_with(b" exited with code 1.") => ClueKind::Failed,
+        Some(said) if runs::tool(said).is_some_and(|(_, rest)| rest == b" exited with code 1.") => {
+            ClueKind::Failed
+        }
         None if line.ends_with(b"NativeCommandError") => ClueKind::PowerShellRedirect,
         _ => return,
     };

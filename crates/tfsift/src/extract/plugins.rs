@@ -9,7 +9,7 @@ use memchr::memmem::Finder;
 
 use super::{Context, harmless};
 use crate::entries::{EntryId, Message, Millis};
-use crate::model::{ClueKind, PluginExit, PluginStart, Provider, Service};
+use crate::model::{PluginExit, PluginStart, Provider, Service};
 use crate::text::{Scan, Text, fingerprint, text};
 
 /// What a provider's file name says: `terraform-provider-<name>[_v<version>][_x<n>][.exe]`.
@@ -40,8 +40,11 @@ pub(crate) struct Plugins {
     pub providers: Vec<Provider>,
     /// When core last started its own binary as a plugin that is still running.
     pub self_launched: Option<Millis>,
+    pub has_seen_launch: bool,
     numbers: HashMap<Text, usize>,
     latest: usize,
+    /// Plugins that core has given up waiting for, and whose exit is still to come.
+    being_killed: u32,
     services: HashMap<u64, usize>,
     by_pid: HashMap<u32, Process>,
     /// Started, and waiting for `using plugin`, which names no provider. Provisioners are `None`.
@@ -156,6 +159,7 @@ pub(super) fn read_launcher(message: &Message, context: &mut Context) -> bool {
             if fields.get("args").is_some_and(|arguments| arguments.contains_str("internal-plugin")) {
                 plugins.self_launched = at.time;
             }
+            plugins.has_seen_launch = true;
             plugins.shaking_hands.push_back(process);
             if plugins.shaking_hands.len() > 64 {
                 plugins.shaking_hands.pop_front();
@@ -189,11 +193,14 @@ pub(super) fn read_launcher(message: &Message, context: &mut Context) -> bool {
                             PluginStart { start: at, pid, is_start_unseen: true, ..PluginStart::default() },
                         )
                     });
-                plugins.process(process).exit = Some(PluginExit { at, error: fields.get("error").map(text) });
+                let error = fields.get("error").map(text);
+                let was_forced = error.is_some() && plugins.being_killed > 0;
+                plugins.being_killed -= u32::from(was_forced);
+                plugins.process(process).exit = Some(PluginExit { at, error, was_forced });
             }
         }
         b"plugin failed to exit gracefully" => {
-            context.facts.clue(ClueKind::SlowToExit, at, words);
+            plugins.being_killed += 1;
             context.facts.harmless(
                 "plugin failed to exit gracefully",
                 "Core kills a plugin that takes over 2 s to stop.",

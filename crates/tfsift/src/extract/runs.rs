@@ -107,14 +107,16 @@ impl Runs {
             }
             None if entry.origin == Origin::Ui && ui_banner(entry.text).is_some() => facts.has_concluded,
             // Standard output can lag behind the log, so it starts a run only where there are no banners.
-            Some(Console::Notice(Notice::Initializing | Notice::PlanFollows) | Console::Progress { .. }) => {
-                facts.has_concluded && facts.run.lowest_level().is_none()
-            }
+            Some(
+                Console::Notice(Notice::Initializing | Notice::PlanFollows | Notice::Command)
+                | Console::Progress { .. },
+            ) => facts.has_concluded && facts.run.lowest_level().is_none(),
             Some(Console::Boxed(line)) if line.starts_with(b"Error: ") => {
                 facts.has_succeeded && facts.run.lowest_level().is_none()
             }
             Some(Console::Diagnostic)
-                if entry.blank_lines_before > 0 && entry.text.starts_with(b"Error: ") =>
+                if (entry.blank_lines_before > 0 || entry.is_from_tool)
+                    && entry.text.starts_with(b"Error: ") =>
             {
                 facts.has_succeeded && facts.run.lowest_level().is_none()
             }

@@ -60,7 +60,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn status(&self) -> Option<u16> {
-        let in_text = pattern!(r"(?:[Ss]tatus ?(?:[Cc]ode)?[:=]? ?|Error |RESPONSE |\[)([45]\d\d)\b");
+        let in_text = pattern!(r"(?:[Ss]tatus ?(?:[Cc]ode)?[:=]? ?|Error |RESPONSE |[\] ]\[)([45]\d\d)\b");
         self.exchange.and_then(|exchange| exchange.status).or_else(|| self.capture(in_text)?.parse().ok())
     }
 
@@ -103,6 +103,25 @@ impl<'a> Case<'a> {
             .or(self.error.provider.as_deref())
             .or(by_type);
         cloud(name.unwrap_or(""))
+    }
+
+    /// Where it was last told. Console output pasted above the log comes before its own cause.
+    pub fn logged_at(&self) -> crate::EntryId {
+        self.error.spans[self.error.spans.len() - 1].first
+    }
+
+    /// The run, for a rule that searches all of it for more evidence. Among thousands of errors,
+    /// only the first and the last few are worth that.
+    pub fn searchable(&self) -> Option<&'a Run> {
+        const FEW: usize = 50;
+        (self.number < FEW || self.number + FEW >= self.run.errors.len()).then_some(self.run)
+    }
+
+    /// It quotes a script or git, whose words no rule knows the meaning of.
+    pub fn is_hearsay(&self) -> bool {
+        self.error.summary.ends_with("provisioner error")
+            || self.error.summary.contains("provisioner error:")
+            || self.error.summary.starts_with("Failed to download module")
     }
 
     pub fn is_victim(&self) -> bool {

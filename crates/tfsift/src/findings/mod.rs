@@ -69,7 +69,12 @@ pub(crate) fn diagnose(runs: &mut [Run]) {
 }
 
 fn findings(run: &Run, previous: Option<&Run>) -> Vec<Finding> {
-    let (victims, open) = (0..run.errors.len()).map(|error| Case::new(run, error)).partition(Case::is_victim);
+    let (hearsay, cases): (Vec<_>, Vec<_>) =
+        (0..run.errors.len()).map(|error| Case::new(run, error)).partition(Case::is_hearsay);
+    let codes: HashMap<usize, String> =
+        cases.iter().filter_map(|case| Some((case.number, case.code()?.to_owned()))).collect();
+    let merge = |findings| merge(findings, &codes);
+    let (victims, open) = cases.into_iter().partition(Case::is_victim);
     let mut inquiry = Inquiry { run, previous, open, victims };
     let mut found: Vec<(Rank, Finding)> = Vec::new();
     let mut is_explained = vec![false; run.errors.len()];
@@ -90,6 +95,7 @@ fn findings(run: &Run, previous: Option<&Run>) -> Vec<Finding> {
         found.extend(merge(findings).map(|finding| (rule.rank, Finding { kind: rule.kind, ..finding })));
     }
     let unexplained = |cases: &[Case]| merge(cases.iter().map(Case::unexplained).collect());
+    inquiry.open.extend(hearsay);
     found.extend(unexplained(&inquiry.open).map(|finding| (Rank::Cause, finding)));
     found.extend(unexplained(&inquiry.victims).map(|finding| (Rank::Ending, finding)));
     found.order_by_key(|(rank, finding)| {
@@ -99,11 +105,13 @@ fn findings(run: &Run, previous: Option<&Run>) -> Vec<Finding> {
 }
 
 /// One cause is one finding, however many resources it hit.
-fn merge(findings: Vec<Finding>) -> impl Iterator<Item = Finding> {
+fn merge(findings: Vec<Finding>, codes: &HashMap<usize, String>) -> std::vec::IntoIter<Finding> {
     let mut merged: Vec<Finding> = Vec::new();
-    let mut numbers: HashMap<String, usize> = HashMap::default();
+    let mut numbers = HashMap::default();
     for finding in findings {
-        let number = *numbers.entry(finding.title.clone()).or_insert(merged.len());
+        let number = *numbers
+            .entry((finding.title.clone(), finding.errors.first().and_then(|error| codes.get(error))))
+            .or_insert(merged.len());
         match merged.get_mut(number) {
             Some(first) => {
                 first.errors.extend(finding.errors);
@@ -114,3 +122,6 @@ fn merge(findings: Vec<Finding>) -> impl Iterator<Item = Finding> {
     }
     merged.into_iter()
 }
+
+#[cfg(test)]
+mod look_alikes;

@@ -54,6 +54,7 @@ pub(super) fn log(script: &str) -> String {
             "start" => {
                 core("DEBUG", &format!("provider: starting plugin: path={path}"))
                     + &core("DEBUG", &format!("provider: plugin started: path={path} pid=7"))
+                    + &core("DEBUG", "provider: using plugin: version=5")
             }
             "exit" => core("INFO", &format!("provider: plugin process exited: plugin={path} id=7 {rest}")),
             "apply" => core(

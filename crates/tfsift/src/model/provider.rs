@@ -58,6 +58,14 @@ pub struct PluginExit {
     pub at: Mark,
     /// Such as `signal: killed`. A clean exit has none.
     pub error: Option<Text>,
+    /// Core killed it for being slow to stop, which is no failure.
+    pub was_forced: bool,
+}
+
+impl PluginExit {
+    pub fn is_crash(&self) -> bool {
+        self.error.is_some() && !self.was_forced
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -133,9 +133,12 @@ pub enum ClueKind {
     Truncated,
     /// A provider found an object gone, and dropped it from state.
     RemovedFromState,
-    /// Core had to kill a plugin that did not stop when asked.
-    SlowToExit,
+    /// The backend's last try for the lock, or its last write of the state, was refused.
+    LockRefused,
+    StateNotSaved,
     GraphInvalid,
     /// PowerShell redirected standard error, and may have broken long lines.
     PowerShellRedirect,
+    /// Part of a UTF-8 file is UTF-16, as when `>>` in Windows PowerShell appends to it.
+    MixedEncoding,
 }

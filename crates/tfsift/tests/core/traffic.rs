@@ -44,6 +44,7 @@ fn response(millis: u32, status: u16, rest: &str) -> String {
 #[test]
 fn with_no_id_an_echo_decides_and_neither_pair_is_exact() {
     let log = read(&[
+        "2024-05-01T10:00:00.000Z [INFO]  Terraform version: 1.9.8\n".into(),
         request(1, "/things/one"),
         request(2, "/things/two"),
         response(3, 203, "A: b\n\n{\"name\":\"things/two\"}"),

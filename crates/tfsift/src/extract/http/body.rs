@@ -83,7 +83,13 @@ pub(super) fn state(body: &[u8]) -> Option<&[u8]> {
         LazyLock::new(|| ["\"provisioningState\"", "\"status\"", "\"registrationState\""].map(Finder::new));
     let body = Some(body).filter(|body| body.len() < SMALL_BODY && body.starts_with(b"{"))?;
     KEYS.iter().find_map(|key| {
-        let value = body[key.find(body)? + key.needle().len()..].trim_ascii_start().after(":")?;
+        // Deeper down it is a part's state, such as a pod's in a list, and not the object's own.
+        let (before, rest) = body.split_at(key.find(body)?);
+        let depth = memchr::memchr_iter(b'{', before)
+            .count()
+            .saturating_sub(memchr::memchr_iter(b'}', before).count());
+        let deepest = if key.needle() == b"\"status\"" { 1 } else { 2 };
+        let value = rest[key.needle().len()..].trim_ascii_start().after(":").filter(|_| depth <= deepest)?;
         Some(value.trim_ascii_start().after("\"")?.head(40).cut("\"")?.0)
     })
 }

@@ -26,6 +26,8 @@ pub(crate) struct Traffic {
     pub exchanges: Vec<Exchange>,
     /// How many Resource Providers the last list of them held.
     pub listed_namespaces: u32,
+    /// In an excerpt, a response may answer a request that was sent before it begins.
+    is_from_start: bool,
     open: HashMap<u64, Open>,
     /// The latest exchange for each method and URL.
     latest: HashMap<u64, usize>,
@@ -61,6 +63,7 @@ struct AwaitingBody {
 pub(super) fn note(dialect: &'static str, seen: &Sighting, message: &Message, context: &mut Context) {
     let Context { facts, strings, secrets, provider } = context;
     let traffic = &mut facts.traffic;
+    traffic.is_from_start = facts.has_banner || facts.plugins.has_seen_launch;
     let part = seen.request.as_ref().or(seen.response.as_ref());
     let url = part.and_then(|part| url(part, strings));
     let key = match &seen.link {
@@ -290,7 +293,10 @@ impl Traffic {
                 (0, Basis::exact("by tf_req_id, with no other call open in it"))
             }
             (Link::Url, _) if is_alone => (0, Basis::exact("by URL, with no other call to it open")),
-            (_, _) if is_alone => (0, Basis::exact("by order, with no other call open")),
+            (_, _) if is_alone && self.is_from_start => {
+                (0, Basis::exact("by order, with no other call open"))
+            }
+            (_, _) if is_alone => (0, Basis::inferred("by order, in a log that lacks its start")),
             (_, Some(took)) => {
                 let (place, _) =
                     requests().min_by_key(|(_, request)| waited(request).abs_diff(took as Millis))?;

@@ -17,6 +17,8 @@ fn explain(case: &Case) -> Option<Finding> {
         case.failed_with_words(),
         if case.exchange.is_some_and(|exchange| !exchange.is_write()) {
 "It was a read, so check the id that it asked for. If that came from the provider, report it there."
+} else if case.status() == Some(403) {
+"A policy or the account's standing forbids it. Act on what the message names."
 } else if case.exchange.is_some() {
             "Correct the argument that the message names. The request shows what was sent."
         } else {

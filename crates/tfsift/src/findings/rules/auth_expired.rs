@@ -19,11 +19,14 @@ fn explain(case: &Case) -> Option<Finding> {
         "token is expired",
         "session has expired",
     ])?;
+    // Entra ID gives `invalid_grant` for a missing second factor too.
+    (!case.says(&["AADSTS5007"])).then_some(())?;
     let run = case.run;
-    let last_good = run
-        .exchanges
-        .iter()
-        .rposition(|it| it.health == Health::Ok && it.last_side().span.first < case.error.entry());
+    let last_good = case.searchable().and_then(|run| {
+        run.exchanges
+            .iter()
+            .rposition(|it| it.health == Health::Ok && it.last_side().span.first < case.error.entry())
+    });
     let lasted = last_good.and_then(|good| Some(run.exchanges[good].ended()? - run.started?));
     let when = lasted
         .map_or(String::new(), |lasted| format!(" Calls still succeeded {} into the run.", duration(lasted)));

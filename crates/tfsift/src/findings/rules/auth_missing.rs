@@ -24,6 +24,8 @@ fn explain(case: &Case) -> Option<Finding> {
         "Unable to login",
         "nvalid credentials",
         "Bad credentials",
+        "nvalid API key",
+        "nvalid API token",
     ]);
     (are_absent || are_wrong || case.status() == Some(401) || case.error.summary == "Unauthorized")
         .then_some(())?;
@@ -32,7 +34,9 @@ fn explain(case: &Case) -> Option<Finding> {
  case.failed_with_words(),
  "Sign in, or check the key, secret and tenant that this run is given. The backend and each provider sign in separately.",
 );
-    let sign_in = case.run.exchanges.iter().rposition(|it| it.attribution == Attribution::Other("Sign-in"));
+    let sign_in = case
+        .searchable()
+        .and_then(|run| run.exchanges.iter().rposition(|it| it.attribution == Attribution::Other("Sign-in")));
     if let Some(sign_in) = sign_in.filter(|_| case.exchange.is_none()) {
         finding = finding.call(case.run, sign_in, "token request").in_log_order();
     }

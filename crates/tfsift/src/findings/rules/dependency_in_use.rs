@@ -17,11 +17,11 @@ fn explain(case: &Case) -> Option<Finding> {
         "has a dependent object",
     ];
     // A name or an address that is in use is a clash on create, and another matter.
-    (case.says(&signs)
-        && case.exchange.is_none_or(|it| {
-            it.is_delete() || it.fault.is_some() && it.status < Some(400) || case.says(&signs[..1])
-        }))
-    .then_some(())?;
+    let step = case.resource().and_then(|resource| resource.steps.last()?.action);
+    let is_delete = case.exchange.is_some_and(Exchange::is_delete)
+        || step == Some(Action::Delete)
+        || pattern!("(?i)delet|destroy|detach").is_match(&case.error.summary);
+    (case.says(&signs) && is_delete).then_some(())?;
     Some(case.finding(
  "The object cannot be deleted while something still uses it",
  case.failed_with_words(),

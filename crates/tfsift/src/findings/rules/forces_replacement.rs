@@ -11,10 +11,15 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
     let Some(first) = replaced.iter().find(|it| !it.forced_by.is_empty()).or(replaced.first()) else {
         return Vec::new();
     };
-    let verb = if first.applied().is_some() { "was" } else { "will be" };
+    let verb = match (first.applied(), first.result) {
+        (None, _) => "will be",
+        (_, ResourceResult::Ok) => "was",
+        _ => "was to be",
+    };
     let cause = match &first.forced_by[..] {
         [] if inquiry.run.has_console => {
-            "No attribute is marked as forcing it, so it may be tainted or named by `-replace`.".into()
+            "No attribute is marked as forcing it, so look for a taint, `-replace` or `replace_triggered_by`."
+                .into()
         }
         [] => "Only the plan on the console says which attribute forced it.".into(),
         forced => format!(

@@ -17,7 +17,7 @@ fn explain(case: &Case) -> Option<Finding> {
     let is_omen = |warning: &&Diagnostic| {
         warning.kind == DiagnosticKind::Tolerated && warning.address == case.error.address
     };
-    Some(match case.run.warnings.iter().find(is_omen) {
+    Some(match case.searchable().and_then(|run| run.warnings.iter().find(is_omen)) {
         Some(warning) => finding.line(warning.entry(), "Earlier warning").in_log_order(),
         None => finding,
     })

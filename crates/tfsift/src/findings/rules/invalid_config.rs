@@ -6,7 +6,9 @@ pub(super) const RULE: Rule =
     Rule { kind: "invalid-config", rank: Rank::Cause, reads: Reads::Error(explain) };
 
 /// How core's and HCL's own summaries begin. A provider's have a source position too, so that alone does not tell.
-const SUMMARIES: [&str; 24] = [
+const SUMMARIES: [&str; 26] = [
+    "Self-referential ",
+    "Instance cannot be destroyed",
     "Invalid ",
     "Unsupported ",
     "Missing ",

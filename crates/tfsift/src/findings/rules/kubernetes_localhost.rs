@@ -12,7 +12,7 @@ fn explain(case: &Case) -> Option<Finding> {
         resource.resource_type().ends_with("_cluster")
             && resource.action().is_some_and(|it| it != Action::Read)
     };
-    let cluster = case.run.resources.iter().find(is_cluster);
+    let cluster = case.searchable().and_then(|run| run.resources.iter().find(is_cluster));
     let cause = cluster.map_or(String::new(), |it| {
         format!(" {} changes in this run, so its address was not yet known.", code(&it.address))
     });

@@ -16,6 +16,8 @@ fn explain(case: &Case) -> Option<Finding> {
             "Error waiting for Deleting",
         ]) && !is_timeout(case))
     .then_some(())?;
+    // Where an operation's own error is one of these, its rule gives the better advice.
+    (!case.says(&["Quota '", "is already being used by"])).then_some(())?;
     let run = case.run;
     let state = case.capture(pattern!(r"unexpected state '(\w+)'"));
     let inner = case.capture(pattern!(r"last error: (?:\d+ errors? occurred: )?(.+)")).map(quote);

@@ -11,23 +11,29 @@ const NEXT: &str =
 const FEWEST_SILENT: usize = 3;
 
 fn search(inquiry: &Inquiry) -> Vec<Finding> {
-    let signs = [
-        "no such host",
-        "i/o timeout",
-        "connection refused",
-        "StatusCode=0",
-        "HTTP response was nil",
-        "network is unreachable",
-        "no route to host",
-        "actively refused it",
-    ];
-    let said = inquiry.open.iter().filter(|case| {
-        case.says(&signs) && !case.says(&["context deadline exceeded", "provisioner error"])
-            || case.says(&signs[..3]) && case.says(&["dial tcp"])
-    });
+    let said = inquiry.open.iter().filter(|case| says_unreachable(case));
     let said: Vec<_> =
         said.map(|case| case.finding(title(host_in(case)), case.failed_with_words(), NEXT)).collect();
     if said.is_empty() && inquiry.run.outcome != Outcome::Succeeded { silent_hosts(inquiry) } else { said }
+}
+
+fn says_unreachable(case: &Case) -> bool {
+    const TRANSPORT: [&str; 8] = [
+        "no such host",
+        "i/o timeout",
+        "connection refused",
+        "network is unreachable",
+        "no route to host",
+        "actively refused it",
+        "connection reset by peer",
+        "Client.Timeout exceeded",
+    ];
+    const NO_RESPONSE: [&str; 3] = ["StatusCode=0", "HTTP response was nil", "request send failed"];
+    // With no credentials, SDKs end by asking the instance metadata service, which is rarely there.
+    let is_last_resort = case.says(&["169.254.169.254", "valid credential sources"]);
+    // autorest says `StatusCode=0` beside the service's own errors too.
+    let was_answered = case.says(&["Code=\"", "AADSTS"]) || is_timeout(case);
+    !is_last_resort && (case.says(&TRANSPORT) || case.says(&NO_RESPONSE) && !was_answered)
 }
 
 fn title(host: Option<&str>) -> String {
@@ -64,23 +70,18 @@ fn silent_hosts(inquiry: &Inquiry) -> Vec<Finding> {
         let finding = Finding::new(
             format!("{} never answered", code(host)),
             format!(
-                "{} went to it{over} and none got a response{others}. The provider retried without a word.",
+                "{} went to it{over} and none got a response{others}. Each was retried without a word on the console.",
                 count(silent.len(), "request")
             ),
             NEXT,
         );
-        let timed_out = inquiry.open.iter().filter(|case| is_timeout(case));
-        finding
-            .call(run, first, "no response")
-            .call(run, last, "still none")
-            .with_victims(inquiry.victims.iter().chain(timed_out))
-            .inferred()
+
+        finding.call(run, first, "no response").call(run, last, "still none").inferred()
     };
-    hosts
-        .iter()
-        .filter(|(_, (silent, answered))| *answered == 0 && was_repeated(silent))
-        .map(explain)
-        .collect()
+    let mut findings =
+        hosts.iter().filter(|(_, (silent, answered))| *answered == 0 && was_repeated(silent)).map(explain);
+    let victims = inquiry.victims.iter().chain(inquiry.open.iter().filter(|case| is_timeout(case)));
+    findings.next().map(|first| first.with_victims(victims)).into_iter().chain(findings).collect()
 }
 
 #[cfg(test)]

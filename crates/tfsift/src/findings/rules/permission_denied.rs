@@ -16,7 +16,10 @@ fn explain(case: &Case) -> Option<Finding> {
         "PERMISSION_DENIED",
         " is forbidden",
     ];
-    (case.says(&signs) || case.status() == Some(403)).then_some(())?;
+    // A policy or a billing account also answers 403, and no grant helps with those.
+    let is_other = case.says(&["DisallowedByPolicy", "illing", "Constraint constraints/"]);
+    (case.says(&signs) && !case.says(&["BILLING_DISABLED"]) || case.status() == Some(403) && !is_other)
+        .then_some(())?;
     let action = case.capture(pattern!(r"to perform: ([\w-]+:\w+)|perform action '([^']+)'|[Pp]ermission '([\w.]+)'|Required '([\w.]+)' permission|does not have ([\w.]+) access"));
     let caller = case.capture(pattern!(r#"User: (arn:\S+)|The client '([^']+)'|User "([^"]+)" cannot"#));
     let scope = case

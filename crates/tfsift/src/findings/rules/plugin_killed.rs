@@ -9,21 +9,28 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
     let memory = inquiry.open.iter().find(|case| case.error.kind == DiagnosticKind::PluginPanic);
     let silent =
         inquiry.victims.iter().find(|case| case.says(&["Plugin did not respond", "transport is closing"]));
-    // Core kills a plugin that is slow to stop, which is no failure.
-    let killed = failed_exit(run).filter(|(_, exit)| {
-        exit.error.as_deref() == Some("signal: killed") && run.clue(ClueKind::SlowToExit).is_none()
-    });
+    // One that never finished its handshake did not start, which has a rule of its own.
+    let was_ready = |(provider, exit): &(&Provider, &PluginExit)| {
+        provider.starts.iter().any(|it| {
+            it.exit.as_ref().is_some_and(|it| it.at == exit.at) && (it.ready.is_some() || it.is_start_unseen)
+        })
+    };
+    let crash = failed_exit(run).filter(was_ready);
+    let killed = crash.filter(|(_, exit)| exit.error.as_deref() == Some("signal: killed"));
     if memory.is_none() && killed.is_none() && (silent.is_none() || run.clue(ClueKind::Interrupted).is_some())
     {
         return Vec::new();
     }
-    let name = killed.map_or("A provider".into(), |(provider, _)| format!("The {} provider", provider.name));
+    let name = crash.map_or("A provider".into(), |(provider, _)| format!("The {} provider", provider.name));
     let (title, explanation) = match (memory, killed) {
         (Some(_), _) => ("ran out of memory", "The Go runtime could not allocate any more."),
         (_, Some(_)) => (
             "was killed from outside",
             "It got SIGKILL, and not from Terraform. That is most often the system, short of memory.",
         ),
+        _ if crash.is_some() => {
+            ("exited in the middle of its work", "It left no stack. Its last lines may say why.")
+        }
         _ => (
             "stopped answering, and left no stack",
             "With no panic in the log, it was probably killed, most often for lack of memory.",
@@ -34,8 +41,8 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
         explanation,
         "Give the runner more memory, or lower `-parallelism` and use fewer provider aliases. Objects that were being made may exist without being in state.",
     );
-    if let Some((_, exit)) = killed {
-        finding = finding.fault_line(exit.at.entry, "signal: killed");
+    if let Some((_, exit)) = crash {
+        finding = finding.fault_line(exit.at.entry, exit.error.as_deref().unwrap_or(""));
     }
     if let Some(open) = run.exchanges.iter().rposition(|exchange| exchange.health == Health::Unanswered) {
         finding = finding.call(run, open, "was in flight");

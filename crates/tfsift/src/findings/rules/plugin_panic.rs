@@ -10,7 +10,7 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
         case.error.kind == DiagnosticKind::PluginPanic && !case.says(&["out of memory"])
             || case.error.summary.ends_with(" plugin crashed!")
     };
-    let explain = |case: &Case| {
+    let explain = |(nth, case): (usize, &Case)| {
         let error = case.error;
         let provider =
             error.provider.as_deref().map_or("A provider".into(), |name| format!("The {name} provider"));
@@ -30,10 +30,14 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
                 "This is a bug in the provider. Try another version, and report it with the stack.",
             )
         };
-        if let Some(last) = last_answer_before(run, error) {
+        if let Some(last) = case.searchable().and_then(|run| last_answer_before(run, error)) {
             finding = finding.call(run, last, "last answer before it");
         }
-        finding = finding.explaining(case).with_victims(&inquiry.victims);
+        finding = finding.explaining(case);
+        if nth > 0 {
+            return finding;
+        }
+        finding = finding.with_victims(&inquiry.victims);
         if let [only] = &inquiry.victims[..] {
             finding.address = only.error.address.clone();
         }
@@ -42,7 +46,7 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
             None => finding,
         }
     };
-    inquiry.open.iter().filter(is_crash).map(explain).collect()
+    inquiry.open.iter().filter(is_crash).enumerate().map(explain).collect()
 }
 
 fn last_answer_before(run: &Run, panic: &Diagnostic) -> Option<usize> {

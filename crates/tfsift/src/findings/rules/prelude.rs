@@ -37,5 +37,5 @@ pub(super) fn failed_exit(run: &Run) -> Option<(&Provider, &PluginExit)> {
     let mut exits = run.providers.iter().flat_map(|provider| {
         provider.starts.iter().filter_map(move |start| Some((provider, start.exit.as_ref()?)))
     });
-    exits.find(|(_, exit)| exit.error.is_some())
+    exits.find(|(_, exit)| exit.is_crash())
 }

@@ -13,9 +13,9 @@ fn explain(case: &Case) -> Option<Finding> {
             .any(|kind| resource.resource_type().ends_with(kind))
     };
     let made = case
-        .run
-        .resources
-        .iter()
+        .searchable()
+        .into_iter()
+        .flat_map(|run| &run.resources)
         .filter(is_identity)
         .rfind(|it| it.result == ResourceResult::Ok && it.applied() == Some(Action::Create));
     let finding = case.finding(

@@ -39,7 +39,7 @@ fn explain(case: &Case) -> Option<Finding> {
 fn lost_object(case: &Case) -> Option<(usize, usize)> {
     const LOOK_BACK: usize = 500;
     let exchanges = &case.run.exchanges;
-    let end = exchanges.partition_point(|exchange| exchange.first_side().span.first < case.error.entry());
+    let end = exchanges.partition_point(|exchange| exchange.first_side().span.first < case.logged_at());
     let could_be_own = |number: &usize| {
         exchanges[*number].attribution.resource().is_none_or(|it| Some(it) == case.error.resource)
     };

@@ -12,6 +12,7 @@ fn explain(case: &Case) -> Option<Finding> {
         "Cannot register provider",
     ]) || case.says(&["/register/action"]))
     .then_some(())?;
+    (!is_timeout(case) && !case.says(&["context canceled"])).then_some(())?;
     let run = case.run;
     let refused: Vec<_> =
         run.azure_registration.namespaces.iter().filter(|it| it.state == Registration::Refused).collect();

@@ -3,19 +3,37 @@
 use super::prelude::*;
 
 pub(super) const RULE: Rule =
-    Rule { kind: "state-save-failed", rank: Rank::Urgent, reads: Reads::Error(explain) };
+    Rule { kind: "state-save-failed", rank: Rank::Urgent, reads: Reads::Run(search) };
+
+const TITLE: &str = "The changes were made, but the new state could not be saved";
+const NEXT: &str =
+    "Do not apply again yet. Keep `errored.tfstate`, fix the backend, and push that file first.";
+
+fn search(inquiry: &Inquiry) -> Vec<Finding> {
+    let said: Vec<_> = inquiry.open.iter().filter_map(explain).collect();
+    if said.is_empty() { unsaid(inquiry.run).into_iter().collect() } else { said }
+}
+
+/// A `TF_LOG_PATH` file has no error for it.
+fn unsaid(run: &Run) -> Option<Finding> {
+    let clue = run.clue(ClueKind::StateNotSaved).filter(|_| run.outcome != Outcome::Succeeded)?;
+    let explanation = format!("The backend answered the last write of the state with {}.", code(&clue.text));
+    Some(
+        Finding::new(TITLE, explanation, NEXT)
+            .fault_line(clue.at.entry, "State write refused")
+            .offering("push command", Some(push(run)))
+            .inferred(),
+    )
+}
 
 fn explain(case: &Case) -> Option<Finding> {
     case.saying(&["Failed to save state", "Failed to persist state", "errored.tfstate"])?;
-    let push = format!("{} state push errored.tfstate", program(case.run));
-    Some(
-        case.finding(
-            "The changes were made, but the new state could not be saved",
-            format!("The backend no longer matches the real objects: {}", case.words()),
-            "Do not apply again yet. Keep `errored.tfstate`, fix the backend, and push that file first.",
-        )
-        .offering("push command", Some(push)),
-    )
+    let explanation = format!("The backend no longer matches the real objects: {}", case.words());
+    Some(case.finding(TITLE, explanation, NEXT).offering("push command", Some(push(case.run))))
+}
+
+fn push(run: &Run) -> String {
+    format!("{} state push errored.tfstate", program(run))
 }
 
 #[cfg(test)]

@@ -14,6 +14,17 @@ const SIGNS: [&str; 9] = [
     "Quota exceeded for quota metric",
 ];
 
+/// The API's code decides where there is one, since a name or a setting can hold these words too.
+fn is_fatal(case: &Case) -> bool {
+    let last_call =
+        case.resource().and_then(|resource| resource.exchanges.last()).filter(|_| is_timeout(case));
+    match (case.exchange.or(last_call.map(|&last| &case.run.exchanges[last])), case.code()) {
+        (Some(exchange), _) => exchange.health == Health::Throttled,
+        (_, Some(code)) => SIGNS.iter().any(|sign| code.contains(sign)),
+        _ => case.says(&SIGNS[1..]) || case.status() == Some(429),
+    }
+}
+
 pub(super) fn search(inquiry: &Inquiry, api: &str, next: &str) -> Vec<Finding> {
     let run = inquiry.run;
     let is_throttled = |exchange: &Exchange| {
@@ -21,11 +32,7 @@ pub(super) fn search(inquiry: &Inquiry, api: &str, next: &str) -> Vec<Finding> {
     };
     let throttled: Vec<usize> =
         (0..run.exchanges.len()).filter(|&number| is_throttled(&run.exchanges[number])).collect();
-    let fatal: Vec<_> = inquiry
-        .open
-        .iter()
-        .filter(|case| case.cloud() == api && (case.says(&SIGNS) || case.status() == Some(429)))
-        .collect();
+    let fatal: Vec<_> = inquiry.open.iter().filter(|case| case.cloud() == api && is_fatal(case)).collect();
     let mut by_operation: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     throttled.iter().for_each(|&number| {
         by_operation.entry(timing::endpoint(&run.exchanges[number])).or_default().push(number)

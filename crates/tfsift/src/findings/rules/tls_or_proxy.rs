@@ -5,7 +5,12 @@ use super::prelude::*;
 pub(super) const RULE: Rule = Rule { kind: "tls-or-proxy", rank: Rank::Cause, reads: Reads::Error(explain) };
 
 fn explain(case: &Case) -> Option<Finding> {
-    let is_trust = case.says(&["x509: "]);
+    let is_trust = case.says(&[
+        "x509: certificate signed by unknown",
+        "x509: certificate is valid for",
+        "x509: certificate has expired",
+        "tls: failed to verify certificate",
+    ]);
     (is_trust
         || case.says(&["proxyconnect tcp", "TLS handshake timeout", "Proxy Authentication Required"])
         || case.status() == Some(407))

@@ -1,5 +1,6 @@
 //! What CI systems, containers and web pages put around each line. One file per wrapper.
 
+mod ci_annotation;
 mod ci_timestamp;
 mod compose;
 mod cri;
@@ -22,7 +23,7 @@ use super::stamp::Stamp;
 use crate::entries::Level;
 
 /// Tried in this order, again and again, since wrappers stack.
-const ALL: [Wrapper; 15] = [
+const ALL: [Wrapper; 16] = [
     gitlab::WRAPPER,
     cri::WRAPPER,
     ci_timestamp::WRAPPER,
@@ -33,6 +34,7 @@ const ALL: [Wrapper; 15] = [
     kubectl::WRAPPER,
     jenkins::WRAPPER,
     terragrunt_legacy::WRAPPER,
+    ci_annotation::WRAPPER,
     gist::WRAPPER,
     compose::WRAPPER,
     markdown_quote::WRAPPER,

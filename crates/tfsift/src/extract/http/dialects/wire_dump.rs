@@ -20,7 +20,11 @@ fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
     let (first_line, _) = message.text.cut("\n")?;
     // An error may quote the response that caused it, which is no second exchange.
     let is_report = message.origin == Origin::Core && message.level >= Some(Level::Warn)
-        || first_line.contains_str("rror");
+        || !wire::is_start_line(first_line)
+            && first_line
+                .split_str(" HTTP/")
+                .next()
+                .is_some_and(|words| words.contains_str(" error") || words.starts_with(b"Error"));
     if is_report || memchr::memmem::find(message.text.head(8192), b"HTTP/").is_none() {
         return None;
     }
