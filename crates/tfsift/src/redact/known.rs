@@ -248,7 +248,9 @@ fn locate(
     }
     let earliest = at.saturating_sub(if offset == 0 { 0 } else { LONGEST_PREFIX + 8 * offset });
     let may_start = |&start: &usize| text[start] == pattern[0] || b"\\%&+".contains(&text[start]);
-    let follow = |start| follow(text, start, pattern, &hidden).filter(|(_, end)| *end > at);
+    // A value that repeats itself would nearly match from each of these places.
+    let mut steps = 4 * pattern.len() + 2 * (at - earliest) + 1;
+    let follow = |start| follow(text, start, pattern, &hidden, &mut steps).filter(|(_, end)| *end > at);
     if let Some((pieces, _)) = (earliest..=at).rev().filter(may_start).find_map(follow) {
         return pieces.into_iter().for_each(found);
     }
@@ -272,10 +274,12 @@ fn follow(
     mut at: usize,
     pattern: &[u8],
     hidden: &Range<usize>,
+    steps: &mut usize,
 ) -> Option<(Vec<Range<usize>>, usize)> {
     let mut pieces: Vec<Range<usize>> = Vec::new();
     let mut number = 0;
     while let Some(&wanted) = pattern.get(number) {
+        *steps = steps.checked_sub(1)?;
         // Layers of quoting add backslashes as they please, so those prove nothing.
         let is_optional = wanted == b'\\' && number > 0;
         let end = if is_optional { Some(at) } else { escape::spells(text, at, wanted) };

@@ -12,6 +12,10 @@ fn parts(value: &[u8]) -> impl Iterator<Item = &[u8]> {
     value.split(|byte| !byte.is_ascii_alphanumeric()).filter(|part| !part.is_empty())
 }
 
+pub(super) fn is_one_of(word: &[u8], list: &[&str]) -> bool {
+    list.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+}
+
 pub(super) fn is_base64(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"+/_-".contains(&byte)
 }
@@ -46,7 +50,7 @@ pub(super) fn is_placeholder(value: &[u8]) -> bool {
         ["(sensitive", "(known after", "(write-only", "(ephemeral", "{{", "${", "hmac-sha256:"];
     let bare = value.trim_with(|letter| "<>[]()* ".contains(letter));
     let bare = bare.after("\\u003c").and_then(|bare| bare.before("\\u003e")).unwrap_or(bare);
-    WORDS.iter().any(|word| bare.eq_ignore_ascii_case(word.as_bytes()))
+    is_one_of(bare, &WORDS)
         || PHRASES.iter().any(|phrase| value.starts_with(phrase.as_bytes()))
         || value.len() < 80
             && value.contains_str("*****")

@@ -65,6 +65,8 @@ pub(super) fn ascii_json(value: &[u8]) -> Vec<u8> {
     json(value, |letter| !letter.is_ascii())
 }
 
+type Encoder<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
+
 /// The common escapings, once and twice. They only have to lead a search to the place.
 pub(super) fn escaped(value: &[u8]) -> Vec<Vec<u8>> {
     const QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -73,7 +75,7 @@ pub(super) fn escaped(value: &[u8]) -> Vec<Vec<u8>> {
     const SCRIPT: &AsciiSet = &QUERY.remove(b'!').remove(b'*').remove(b'\'').remove(b'(').remove(b')');
     let url = |value: &[u8], set| Vec::from(percent_encode(value, set).to_string());
     let xml = |value: &[u8]| value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
-    let encoders: [&dyn Fn(&[u8]) -> Vec<u8>; 11] = [
+    let encoders: [Encoder; 11] = [
         &|value| json(value, |_| false),
         &|value| json(value, |letter| "&<>".contains(letter)),
         &|value| json(value, |_| false).replace("/", "\\/"),

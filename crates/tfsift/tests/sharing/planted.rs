@@ -24,8 +24,10 @@ fn listed(text: &str, number: fn(u8) -> String, joint: &str) -> String {
     text.bytes().map(number).collect::<Vec<_>>().join(joint)
 }
 
-/// Each gives a spelling of a secret, and a log with the secret where its structure gives it away.
-const PLACES: [fn(&str) -> (String, String); 14] = [
+/// Gives a spelling of a secret, and a log with the secret where its structure gives it away.
+type Place = fn(&str) -> (String, String);
+
+const PLACES: [Place; 14] = [
     |it| with(json(it), |it| call("POST /users", &format!(r#"{{"name":"a","password":"{it}"}}"#), 200, "{}")),
     |it| {
         with(json(&json(it)), |it| {

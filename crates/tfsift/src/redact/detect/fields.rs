@@ -179,7 +179,7 @@ impl Search<'_> {
         self.walked_until = value::members(text, start, |member| {
             let name = &text[member.name.clone()];
             let is_item = name.is_empty() && member.level == 0;
-            if is_item || [&b"value"[..], b"old", b"new"].iter().any(|it| name.eq_ignore_ascii_case(it)) {
+            if is_item || looks::is_one_of(name, &["value", "old", "new"]) {
                 let lead = if is_item { member.value.start } else { member.name.start };
                 self.take(
                     member.value,

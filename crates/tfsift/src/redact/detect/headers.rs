@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::names::{Doubt, Verdict};
 use super::{Search, value};
 use crate::redact::escape::{self, letter};
+use crate::redact::looks::is_one_of;
 use crate::redact::{Kind, MASK, looks};
 use crate::text::Scan;
 
@@ -47,10 +48,6 @@ pub(super) fn line_end(text: &[u8], start: usize) -> usize {
         };
     }
     at
-}
-
-fn is_one_of(word: &[u8], list: &[&str]) -> bool {
-    list.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 impl Search<'_> {

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use crate::redact::looks::is_one_of;
 use crate::redact::{Kind, looks};
 use crate::text::Scan;
 
@@ -313,10 +314,6 @@ impl Spelling {
     }
 }
 
-fn is_among(word: &[u8], list: &[&str]) -> bool {
-    list.iter().any(|known| known.as_bytes() == word)
-}
-
 pub(in crate::redact) fn judge(path: &[u8]) -> Option<Verdict> {
     let name = last_part(path);
     // In a properties file or a Kubernetes Secret: `api.key`, `tls.key`.
@@ -344,8 +341,8 @@ pub(in crate::redact) fn judge(path: &[u8]) -> Option<Verdict> {
             return Some(if is_plural { verdict.doubting(Doubt::Some) } else { verdict });
         }
         let word = spelling.word_before(end);
-        if !is_among(word, &SAME_THING) {
-            if least_doubt == Doubt::None && is_among(word, &ABOUT_IT) {
+        if !is_one_of(word, &SAME_THING) {
+            if least_doubt == Doubt::None && is_one_of(word, &ABOUT_IT) {
                 // The secret half of a Vault AppRole only sounds harmless.
                 return (name == b"secret_id").then_some(Verdict { kind: Kind::Token, doubt: Doubt::Some });
             }
@@ -362,10 +359,10 @@ fn qualify(stem: &str, before: &[u8], name: &[u8], doubt: Doubt) -> Option<Doubt
         // AWS's `ClientToken` makes a call repeatable; Vault's `client_token` is the credential.
         "token" if before == b"client" => name.contains(&b'_').then_some(Doubt::Some),
         "token" if HARMLESS_TOKENS.iter().any(|word| before.ends_with(word.as_bytes())) => None,
-        "key" if is_among(before, &SECRET_KEYS) => Some(Doubt::Some),
-        "key" if is_among(before, &HARMLESS_KEYS) => None,
+        "key" if is_one_of(before, &SECRET_KEYS) => Some(Doubt::Some),
+        "key" if is_one_of(before, &HARMLESS_KEYS) => None,
         "key" if name.ends_with(b"_KEY") => Some(Doubt::Some),
-        "secret" if is_among(before, &SECRET_NAMES) && name.ends_with(b"ecret") => Some(Doubt::Slight),
+        "secret" if is_one_of(before, &SECRET_NAMES) && name.ends_with(b"ecret") => Some(Doubt::Slight),
         "pwd" if name == b"PWD" || name == b"OLDPWD" => Some(Doubt::Some),
         "passwd" if name == b"NOPASSWD" => None,
         "pass" if before.is_empty() => Some(Doubt::Some),

@@ -220,10 +220,7 @@ impl Search<'_> {
             let is_value = name.eq_ignore_ascii_case(b"value") || name.ends_with(b"_value");
             let is_wanted = match scope {
                 Scope::Values | Scope::Kubernetes => is_value,
-                _ => {
-                    !ENVELOPE.iter().any(|known| known.as_bytes() == name)
-                        && !value.starts_with(b"-----BEGIN CERT")
-                }
+                _ => !looks::is_one_of(name, &ENVELOPE) && !value.starts_with(b"-----BEGIN CERT"),
             };
             let verdict = if scope == Scope::Generated && (is_value || names::judge(name).is_some()) {
                 CERTAIN.doubting(Doubt::Some)
