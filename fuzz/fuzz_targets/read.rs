@@ -17,14 +17,22 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(end, log.sources[0].size);
     serde_json::to_writer(std::io::sink(), &tfsift::report::json(&log)).unwrap();
     for run in &log.runs {
-        for story in [summary::circumstances, summary::errors, summary::traffic, summary::resources, summary::registration] {
+        for story in [
+            summary::circumstances,
+            summary::errors,
+            summary::traffic,
+            summary::resources,
+            summary::registration,
+        ] {
             story(run);
         }
         for grouping in [Grouping::Resource, Grouping::Type, Grouping::Module, Grouping::Operation] {
             ranking(run, grouping);
         }
         for exchange in &run.exchanges {
-            for message in [log.request(exchange), log.response(exchange)].into_iter().filter_map(Result::unwrap) {
+            for message in
+                [log.request(exchange), log.response(exchange)].into_iter().filter_map(Result::unwrap)
+            {
                 tfsift::body::Body::of(&log.door, exchange, &message);
             }
         }
