@@ -8,7 +8,7 @@ use web_sys::*;
 use yew::Callback;
 
 use super::state::{Change, Dialog, Msg, Tab};
-use crate::protocol::Slot;
+use crate::protocol::Action;
 
 pub fn listen(send: &Callback<Msg>) -> Vec<EventListener> {
     let on = |name: &'static str, handle: fn(&Event) -> Option<Msg>| {
@@ -49,7 +49,7 @@ fn dropped(data: &DataTransfer) -> Option<Msg> {
     if entries.any(|entry| entry.is_directory()) {
         return Some(Msg::Close(Some(tfsift::Refusal::Folder.to_string())));
     }
-    Some(files(data.files())).filter(|files| !files.is_empty()).map(|files| Msg::Open(Slot::Main, files))
+    Some(files(data.files())).filter(|files| !files.is_empty()).map(|files| Msg::Open(files))
 }
 
 fn is_typing(event: &Event) -> bool {
@@ -63,10 +63,10 @@ fn pasted(event: &ClipboardEvent) -> Option<Msg> {
         let text = data.get_data("text/plain").ok().filter(|text| !text.trim().is_empty())?;
         // One line is more likely an id to look for than a log to put in place of the open one.
         if find("main[data-state=ready]").is_some() && !text.trim().contains('\n') && text.len() < 500 {
-            return Some(Msg::Act(crate::protocol::Action::FilterLog(text.trim().into())));
+            return Some(Msg::Act(Action::FilterLog(text.trim().into())));
         }
         let file = File::new_with_str_sequence(&Array::of1(&text.into()), "Pasted text").ok()?;
-        Some(Msg::Open(Slot::Main, vec![file]))
+        Some(Msg::Open(vec![file]))
     })
 }
 
@@ -89,7 +89,7 @@ fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
     match event.key().as_str() {
         "?" => Some(Msg::Dialog(Some(Dialog::Help))),
         "Escape" => Some(Msg::Escape),
-        "o" => Some(Msg::Pick(Slot::Main)),
+        "o" => Some(Msg::Pick),
         "1" => tab(Tab::Overview),
         "2" => tab(Tab::Timeline),
         "3" => tab(Tab::Log),

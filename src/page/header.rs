@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::state::{Change, Dialog, Msg, State, Tab};
 use super::widgets::{button, icon_button, styled_button};
-use crate::protocol::{Action, Reveal, Slot};
+use crate::protocol::{Action, Reveal};
 
 pub fn view(state: Option<&State>, send: &Callback<Msg>) -> Html {
     let dialog = |dialog| send.reform(move |_| Msg::Dialog(Some(dialog)));
@@ -13,7 +13,7 @@ pub fn view(state: Option<&State>, send: &Callback<Msg>) -> Html {
         <header class="top">
             <h1 class="brand">{ "tfsift" }</h1>
             if let Some(state) = state {
-                <button type="button" class="file" title="Open another log" onclick={send.reform(|_| Msg::Pick(Slot::Main))}>
+                <button type="button" class="file" title="Open another log" onclick={send.reform(|_| Msg::Pick)}>
                     <span class="file-name">{ &state.summary.name }</span>
                     <span class="muted wide-only">{ extent(state.summary.bytes, state.summary.entries) }</span>
                 </button>

@@ -57,11 +57,10 @@ pub enum Dialog {
 }
 
 pub enum Msg {
-    Open(Slot, Vec<File>),
+    Open(Vec<File>),
     OpenSample,
-    /// The next file to be picked goes into this slot.
-    Pick(Slot),
-    Picked(Vec<File>),
+    /// Shows the file picker.
+    Pick,
     ChooseMember(usize),
     Opened(Result<Opened, String>),
     Progress(Progress),

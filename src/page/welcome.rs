@@ -7,7 +7,7 @@ use super::rich::prose;
 use super::state::Msg;
 use super::widgets::{button, styled_button};
 use super::{clipboard, header};
-use crate::protocol::{Member, Progress, Slot};
+use crate::protocol::{Member, Progress};
 
 const CAPTURE: [(&str, &str); 2] = [
     ("bash, zsh", "TF_LOG=DEBUG TF_LOG_PATH=terraform.log \\\n  terraform apply 2>&1 | tee console.txt"),
@@ -33,7 +33,7 @@ pub fn view(refusal: Option<&str>, send: &Callback<Msg>) -> Html {
                 <div class="drop-zone">
                     <p class="strong">{ "Drop a log anywhere, or paste one" }</p>
                     <div class="buttons">
-                        { styled_button("button primary", "Choose a log…", send.reform(|_| Msg::Pick(Slot::Main))) }
+                        { styled_button("button primary", "Choose a log…", send.reform(|_| Msg::Pick)) }
                         { button("Try a sample", send.reform(|_| Msg::OpenSample)) }
                     </div>
                     <p class="muted">{ "Text, JSON, console or CI output · .gz, .zst or .zip · gigabytes are fine" }</p>

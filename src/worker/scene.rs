@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tfsift::model::{Attribution, Certainty, Exchange, Health, Resource, ResourceResult, Run};
+use tfsift::model::{Attribution, Certainty, Exchange, Health, Resource, ResourceResult, Run, Step};
 use tfsift::query::Query;
 use tfsift::summary::{self, Phrase};
 use tfsift::{EntryId, Log, Millis, Span, words};
@@ -199,14 +199,24 @@ pub fn status(exchange: &Exchange) -> Piece {
     Piece::new(text).look(Look::Code).tone(health_tone(exchange.health))
 }
 
-pub fn result(resource: &Resource) -> Piece {
-    match resource.result {
+pub fn result_word(result: ResourceResult) -> Piece {
+    match result {
+        ResourceResult::Ok => Piece::new("ok").tone(Tone::Good),
         ResourceResult::Failed => Piece::new("failed").tone(Tone::Bad),
         ResourceResult::Unfinished => Piece::new("unfinished").tone(Tone::Warn),
-        ResourceResult::Ok if resource.result_inferred => Piece::new("ok (inferred)").tone(Tone::Good),
-        ResourceResult::Ok => Piece::new("ok").tone(Tone::Good),
-        ResourceResult::Unknown if resource.skipped.is_some() => Piece::muted("skipped"),
-        ResourceResult::Unknown if resource.steps.iter().all(|step| step.is_refresh) => Piece::muted("–"),
         ResourceResult::Unknown => Piece::muted("unknown"),
     }
+}
+
+pub fn result(resource: &Resource) -> Piece {
+    match resource.result {
+        ResourceResult::Ok if resource.result_inferred => Piece::new("ok (inferred)").tone(Tone::Good),
+        ResourceResult::Unknown if resource.skipped.is_some() => Piece::muted("skipped"),
+        ResourceResult::Unknown if resource.steps.iter().all(|step| step.is_refresh) => Piece::muted("–"),
+        result => result_word(result),
+    }
+}
+
+pub fn step_name(step: &Step) -> &'static str {
+    if step.is_refresh { "refresh" } else { step.action.map_or("apply", |action| action.name()) }
 }

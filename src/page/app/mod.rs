@@ -40,7 +40,7 @@ pub struct App {
     toast: Option<(Result<String, String>, Timeout)>,
     is_dragging: bool,
     picker: NodeRef,
-    picking_for: Slot,
+
     history: History,
     _listeners: Vec<EventListener>,
 }
@@ -63,7 +63,7 @@ impl Component for App {
             toast: None,
             is_dragging: false,
             picker: NodeRef::default(),
-            picking_for: Slot::Main,
+
             history: History::default(),
             _listeners: events::listen(&send),
             host,
@@ -73,18 +73,11 @@ impl Component for App {
 
     fn update(&mut self, _: &Context<Self>, message: Msg) -> bool {
         match message {
-            // While the compare dialog asks for a second log, a dropped file is that log.
-            Msg::Open(_, files) if self.dialog == Some(Dialog::Compare) => self.open(Slot::Other, files),
-            Msg::Open(slot, files) => self.open(slot, files),
+            // While the compare dialog asks for a second log, any file is that log.
+            Msg::Open(files) if self.dialog == Some(Dialog::Compare) => self.open(Slot::Other, files),
+            Msg::Open(files) => self.open(Slot::Main, files),
             Msg::OpenSample => self.open(Slot::Main, vec![self.host.sample()]),
-            Msg::Pick(slot) => {
-                self.picking_for = slot;
-                self.picker.cast::<HtmlInputElement>().inspect(|input| input.click());
-            }
-            Msg::Picked(files) => {
-                let slot = std::mem::replace(&mut self.picking_for, Slot::Main);
-                self.open(if self.dialog == Some(Dialog::Compare) { Slot::Other } else { slot }, files);
-            }
+            Msg::Pick => self.picker.cast().iter().for_each(|input: &HtmlInputElement| input.click()),
             Msg::ChooseMember(member) => self.choose_member(member),
             Msg::Opened(answer) => self.opened(answer),
             Msg::Progress(progress) => self.progress = progress,
@@ -137,7 +130,7 @@ impl Component for App {
             let input: HtmlInputElement = event.target_unchecked_into();
             let files = events::files(input.files());
             input.set_value("");
-            Msg::Picked(files)
+            Msg::Open(files)
         });
         let wasm_bytes = self.state.as_ref().map(|state| state.summary.wasm_bytes.to_string());
         let busy = match (&self.opening, &self.export) {

@@ -41,7 +41,7 @@ pub fn ComparePicker() -> Html {
         <>
             <div class="drop-zone">
                 <p class="strong">{ "Drop the log of a run that worked" }</p>
-                { styled_button("button primary", "Choose a log to compare…", app.on(|_| Msg::Pick(Slot::Other))) }
+                { styled_button("button primary", "Choose a log to compare…", app.on(|_| Msg::Pick)) }
             </div>
             { for runs }
         </>

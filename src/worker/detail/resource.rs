@@ -6,7 +6,7 @@ use tfsift::{query, words};
 
 use crate::protocol::{Action, Detail, Exportable, Item, Piece, Rich};
 use crate::worker::mask::{Restyle, rich};
-use crate::worker::scene::{Scene, note, result, took};
+use crate::worker::scene::{Scene, note, result, step_name, took};
 
 pub fn of(scene: &Scene, number: usize) -> Detail {
     let (run, resource) = (scene.run, &scene.run.resources[number]);
@@ -57,7 +57,7 @@ pub fn of(scene: &Scene, number: usize) -> Detail {
 }
 
 fn step(step: &Step) -> Rich {
-    let name = if step.is_refresh { "refresh" } else { step.action.map_or("apply", |action| action.name()) };
+    let name = step_name(step);
     let length = match (step.duration_ms, step.still_going) {
         (Some(millis), _) if step.is_end_estimated => {
             rich!["about ", took(Some(millis)), ", to its last call"]

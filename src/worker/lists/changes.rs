@@ -7,7 +7,7 @@ use tfsift::body::DiffRow;
 use tfsift::compare::{
     self, BodyChanges, CallChange, CallSide, Comparing, ErrorChange, ResourceSide, Subject,
 };
-use tfsift::model::ResourceResult;
+
 use tfsift::summary;
 use tfsift::words::{count, duration, number};
 
@@ -16,7 +16,8 @@ use super::outline::{Key, Outline, cells};
 use crate::protocol::*;
 use crate::worker::mask::{Restyle, joined, premasked, rich};
 use crate::worker::port::Turn;
-use crate::worker::scene::{Scene, note, took};
+use crate::worker::scene::{Scene, note, result_word, took};
+use crate::worker::session::Memo;
 
 #[derive(Default)]
 pub struct Changes {
@@ -24,7 +25,7 @@ pub struct Changes {
     subjects: Option<(usize, Comparison)>,
     comparing: Option<Comparing>,
     result: Option<Rc<compare::Comparison>>,
-    outline: crate::worker::session::Memo<Vec<u64>, Outline>,
+    outline: Memo<Vec<u64>, Outline>,
 }
 
 /// The older run and the newer.
@@ -206,12 +207,7 @@ fn error(error: &ErrorChange, is_old: bool, is_old_shown: bool) -> Row {
 
 fn resource(side: Option<ResourceSide>) -> Rich {
     let Some(side) = side else { return rich![Piece::muted("not in the run")] };
-    let result = match side.result {
-        ResourceResult::Ok => Piece::new("ok").tone(Tone::Good),
-        ResourceResult::Failed => Piece::new("failed").tone(Tone::Bad),
-        ResourceResult::Unfinished => Piece::new("unfinished").tone(Tone::Warn),
-        ResourceResult::Unknown => Piece::muted("result unknown"),
-    };
+    let result = result_word(side.result);
     joined([rich![side.action.map(|action| action.name())], rich![result], took(side.duration_ms)], " · ")
 }
 

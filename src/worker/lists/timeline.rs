@@ -11,7 +11,7 @@ use tfsift::words::{count, duration};
 use super::outline::{Key, Outline, cells};
 use crate::protocol::{Action, Bar, Item, Look, Piece, Rich, Row, Shape, Tone};
 use crate::worker::mask::rich;
-use crate::worker::scene::{Scene, health_tone, note, result, took};
+use crate::worker::scene::{Scene, health_tone, note, result, step_name, took};
 
 /// Bars nearer than this share of the lane cannot be told apart, and are drawn as one.
 const GRAIN: f32 = 1.0 / 500.0;
@@ -130,8 +130,7 @@ fn steps(scene: &Scene, number: usize) -> Row {
     };
     for step in &resource.steps {
         let Some(from) = step.start.time else { continue };
-        let name =
-            if step.is_refresh { "refresh" } else { step.action.map_or("apply", |action| action.name()) };
+        let name = step_name(step);
         // Only what never finished is known to have gone on. Otherwise the log just omits the end.
         let unknown_end =
             scene.run.ended.filter(|_| resource.result == ResourceResult::Unfinished && !step.is_refresh);
