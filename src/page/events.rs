@@ -49,7 +49,7 @@ fn dropped(data: &DataTransfer) -> Option<Msg> {
     if entries.any(|entry| entry.is_directory()) {
         return Some(Msg::Close(Some(tfsift::Refusal::Folder.to_string())));
     }
-    Some(files(data.files())).filter(|files| !files.is_empty()).map(|files| Msg::Open(files))
+    Some(files(data.files())).filter(|files| !files.is_empty()).map(Msg::Open)
 }
 
 fn is_typing(event: &Event) -> bool {
