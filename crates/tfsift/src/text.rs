@@ -141,3 +141,13 @@ macro_rules! pattern {
     }};
 }
 pub(crate) use pattern;
+
+/// Declares a substring searcher that is set up once, which costs more than searching a line.
+macro_rules! finder {
+    ($needle:expr) => {{
+        static FINDER: std::sync::LazyLock<memchr::memmem::Finder> =
+            std::sync::LazyLock::new(|| memchr::memmem::Finder::new($needle));
+        &*FINDER
+    }};
+}
+pub(crate) use finder;

@@ -107,9 +107,19 @@ fn quoted(text: &[u8]) -> (Cow<'_, [u8]>, &[u8]) {
         }
     }
     let value = &text[..end];
-    let value =
-        if has_escapes && !has_bare_quotes { value.replace("\\\"", "\"").into() } else { value.into() };
+    let value = if has_escapes && !has_bare_quotes { unescape_quotes(value).into() } else { value.into() };
     (value, text.get(end + 1..).unwrap_or_default())
+}
+
+/// Undoes `\"`, and nothing else.
+pub(crate) fn unescape_quotes(text: &[u8]) -> Vec<u8> {
+    let (mut plain, mut from) = (Vec::with_capacity(text.len()), 0);
+    for at in memchr::memchr_iter(b'\\', text).filter(|&at| text.get(at + 1) == Some(&b'"')) {
+        plain.extend_from_slice(&text[from..at]);
+        from = at + 1;
+    }
+    plain.extend_from_slice(&text[from..]);
+    plain
 }
 
 /// Whether the fields end or go on here. Inside XML, `" encoding=` does not count as going on.

@@ -32,7 +32,7 @@ impl<'a> Header<'a> {
 
     /// A header that lost its start: the file begins inside it, or Terraform 0.12 tore it.
     pub fn torn(line: &'a [u8]) -> Option<Self> {
-        let (time, rest) = line.take_while(|byte| byte.is_ascii_digit() || b"/:.-+TZ ".contains(&byte));
+        let (time, rest) = line.take_while(|byte| matches!(byte, b'-'..=b':' | b'+' | b'T' | b'Z' | b' '));
         let (level, rest) = Level::from_tag(rest).filter(|_| (3..30).contains(&time.trim_ascii().len()))?;
         Some(Self::named(None, Some(level), rest))
     }

@@ -11,13 +11,14 @@ use super::fields::Fields;
 use super::header::{Header, origin_of};
 use super::{Level, Origin};
 use crate::lines::stamp::Stamp;
+use crate::text::finder;
 
 /// hclog sorts its keys, and `@` sorts before every letter. A log store may have put them in another order.
 #[inline(always)]
 pub(super) fn looks_like_record(line: &[u8]) -> bool {
     line.starts_with(b"{\"")
         && (line.get(2) == Some(&b'@')
-            || line.ends_with(b"}") && memchr::memmem::find(line, b"\"@message\":").is_some())
+            || line.ends_with(b"}") && finder!("\"@message\":").find(line).is_some())
 }
 
 pub(super) fn header(line: &[u8]) -> Option<Header<'_>> {

@@ -109,6 +109,7 @@ impl Unfinished {
                 && !(pause > LONGEST_PAUSE_MS || starts_dump || starts_record || is_last_words(&line.text))
     }
 
+    #[inline(never)]
     fn finish(&mut self, sink: &mut impl Sink) {
         let record = &mut self.record;
         if !std::mem::take(&mut record.is_open) {

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::facts::Happening;
 use super::{Context, harmless, logged_diagnostic, plugins, runs};
-use crate::entries::{Level, Message, console};
+use crate::entries::{Level, Message, console, fields};
 use crate::model::{Action, ClueKind, Phase, split_address};
 use crate::text::{Scan, Text, text};
 
@@ -162,7 +162,7 @@ fn action(name: &[u8]) -> Option<Action> {
 
 /// A graph node's address, from its name as Go quotes it. `(expand)` stays: that node is no instance.
 pub(super) fn node(quoted: &[u8]) -> Vec<u8> {
-    let mut name = quoted.replace("\\\"", "\"");
+    let mut name = fields::unescape_quotes(quoted);
     if let Some((address, suffix)) = console::address(&name)
         && [" (destroy", " (orphan", " (deposed", " (import", " (forget"]
             .iter()

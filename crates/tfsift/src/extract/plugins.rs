@@ -1,16 +1,14 @@
 //! Each provider's life: installed, started, ready, configured, exited.
 
 use std::collections::VecDeque;
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use foldhash::HashMap;
-use memchr::memmem::Finder;
 
 use super::{Context, harmless};
 use crate::entries::{EntryId, Message, Millis};
 use crate::model::{PluginExit, PluginStart, Provider, Service};
-use crate::text::{Scan, Text, fingerprint, text};
+use crate::text::{Scan, Text, finder, fingerprint, text};
 
 /// What a provider's file name says: `terraform-provider-<name>[_v<version>][_x<n>][.exe]`.
 pub(super) struct Binary<'a> {
@@ -215,7 +213,7 @@ pub(super) fn read_launcher(message: &Message, context: &mut Context) -> bool {
 /// Times the schema and configure calls by the entries that the provider logs during them.
 #[inline]
 pub(super) fn note_activity(message: &Message, context: &mut Context) {
-    static RPC: LazyLock<Finder> = LazyLock::new(|| Finder::new("tf_rpc"));
+    let key = finder!("tf_rpc");
     let (Some(name), plugins) = (context.provider, &mut context.facts.plugins) else { return };
     let (provider, at) = (plugins.number(name.as_bytes(), message.span.first), message.mark());
     if plugins.working[provider] {
@@ -237,10 +235,10 @@ pub(super) fn note_activity(message: &Message, context: &mut Context) {
         );
     }
     let record = message.json.unwrap_or(message.text);
-    let Some((found, start)) = RPC.find(record).zip(plugins.providers[provider].starts.last_mut()) else {
+    let Some((found, start)) = key.find(record).zip(plugins.providers[provider].starts.last_mut()) else {
         return;
     };
-    let rpc = record[found + RPC.needle().len()..].take_while(|byte| !byte.is_ascii_alphabetic()).1;
+    let rpc = record[found + key.needle().len()..].take_while(|byte| !byte.is_ascii_alphabetic()).1;
     let interval = if rpc.starts_with(b"Configure") {
         &mut start.configure
     } else if rpc.starts_with(b"GetProviderSchema") {

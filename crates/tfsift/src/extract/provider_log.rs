@@ -6,7 +6,7 @@ use super::facts::{Report, Teller};
 use super::{Context, harmless, logged_diagnostic, panic};
 use crate::entries::{Level, Message, is_last_words};
 use crate::model::{AzureRegistration, ClueKind, DiagnosticKind, Mark, Namespace, Registration};
-use crate::text::Scan;
+use crate::text::{Scan, finder};
 
 /// Returns whether the message needs no further look.
 pub(super) fn read(message: &Message, context: &mut Context) -> bool {
@@ -30,10 +30,8 @@ pub(super) fn read(message: &Message, context: &mut Context) -> bool {
 }
 
 fn read_removal(message: &Message, context: &mut Context) -> bool {
-    static FROM_STATE: std::sync::LazyLock<memchr::memmem::Finder> =
-        std::sync::LazyLock::new(|| memchr::memmem::Finder::new("emoving "));
     let start = message.text.head(1000);
-    let is_removal = FROM_STATE.find(start).is_some_and(|at| {
+    let is_removal = finder!("emoving ").find(start).is_some_and(|at| {
         ["from state", "from the state", "because it's gone"]
             .iter()
             .any(|words| start[at..].contains_str(words))

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use memchr::memmem::Finder;
 use regex::bytes::Regex;
+
+use crate::text::finder;
 
 /// Longer than any colour code.
 const LONGEST_CODE: usize = 48;
@@ -44,13 +45,12 @@ fn strip(line: &[u8], plain: &mut Vec<u8>) {
 
 /// Removes codes whose escape byte was replaced or dropped. Returns whether there were any.
 fn strip_mangled(line: &[u8], plain: &mut Vec<u8>) -> bool {
-    // Every coloured line has a reset, which keeps `[5m elapsed]` in a plain line safe.
-    static RESET: LazyLock<Finder> = LazyLock::new(|| Finder::new("[0m"));
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?:\^\[|\x{FFFD}|␛|←|\\e|\\033|\\x1[bB]|\\u001[bB])?\[[0-9]{1,2}(?:;[0-9]{1,3})*m([0-9]+s elapsed)?")
             .expect("a fixed, valid pattern")
     });
-    if RESET.find(line).is_none() {
+    // Every coloured line has a reset, which keeps `[5m elapsed]` in a plain line safe.
+    if finder!("[0m").find(line).is_none() {
         return false;
     }
     plain.clear();

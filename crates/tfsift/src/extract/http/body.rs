@@ -1,14 +1,11 @@
 //! The few things that the pass takes from bodies: what they name, and what went wrong.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
-use memchr::memmem::Finder;
 use serde_json::Value;
 
 use super::{Bytes, Part};
 use crate::model::Fault;
-use crate::text::{Scan, Text, between, collapse, shorten};
+use crate::text::{Scan, Text, between, collapse, finder, shorten};
 
 /// An operation's state and an error both fit well within this.
 const SMALL_BODY: usize = 32 << 10;
@@ -79,19 +76,20 @@ pub(super) fn created(body: &[u8]) -> Option<&[u8]> {
 
 /// The state of a long-running operation, or of an object that is still being made.
 pub(super) fn state(body: &[u8]) -> Option<&[u8]> {
-    static KEYS: LazyLock<[Finder; 3]> =
-        LazyLock::new(|| ["\"provisioningState\"", "\"status\"", "\"registrationState\""].map(Finder::new));
     let body = Some(body).filter(|body| body.len() < SMALL_BODY && body.starts_with(b"{"))?;
-    KEYS.iter().find_map(|key| {
-        // Deeper down it is a part's state, such as a pod's in a list, and not the object's own.
-        let (before, rest) = body.split_at(key.find(body)?);
-        let depth = memchr::memchr_iter(b'{', before)
-            .count()
-            .saturating_sub(memchr::memchr_iter(b'}', before).count());
-        let deepest = if key.needle() == b"\"status\"" { 1 } else { 2 };
-        let value = rest[key.needle().len()..].trim_ascii_start().after(":").filter(|_| depth <= deepest)?;
-        Some(value.trim_ascii_start().after("\"")?.head(40).cut("\"")?.0)
-    })
+    [finder!("\"provisioningState\""), finder!("\"status\""), finder!("\"registrationState\"")]
+        .into_iter()
+        .find_map(|key| {
+            // Deeper down it is a part's state, such as a pod's in a list, and not the object's own.
+            let (before, rest) = body.split_at(key.find(body)?);
+            let depth = memchr::memchr_iter(b'{', before)
+                .count()
+                .saturating_sub(memchr::memchr_iter(b'}', before).count());
+            let deepest = if key.needle() == b"\"status\"" { 1 } else { 2 };
+            let value =
+                rest[key.needle().len()..].trim_ascii_start().after(":").filter(|_| depth <= deepest)?;
+            Some(value.trim_ascii_start().after("\"")?.head(40).cut("\"")?.0)
+        })
 }
 
 /// The error in a response. One with a good status has one only if its operation failed.
@@ -100,7 +98,7 @@ pub(super) fn fault(status: Option<u16>, response: &Part, state: Option<&[u8]>) 
     let has_failed = match state {
         Some(b"Failed" | b"Canceled" | b"FAILED" | b"ERROR") => true,
         Some(b"DONE") => body.contains_str("\"error\""),
-        _ => body.len() < 2048 && body.contains_str("\"done\"") && body.contains_str("\"error\""),
+        _ => body.len() < 2048 && finder!("\"done\"").find(body).is_some() && body.contains_str("\"error\""),
     };
     if status.is_none_or(|status| status < 400) && !has_failed {
         return None;

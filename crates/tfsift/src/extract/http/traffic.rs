@@ -1,18 +1,17 @@
 //! Makes exchanges of sightings, and pairs each response with its request.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 use foldhash::HashMap;
-use memchr::memmem::Finder;
 
 use super::echo::Echo;
 use super::{Link, Part, Role, RpcFields, Sighting, body};
 use crate::entries::{Message, Millis};
 use crate::extract::Context;
 use crate::model::{Basis, Exchange, Fault, Rpc, Side};
-use crate::text::{Interner, Scan, Text, fingerprint, shorten};
+use crate::text::{Interner, Scan, Text, finder, fingerprint, shorten};
 
 /// Requests that can be open under one key. Older ones stay unanswered, which keeps pairing linear.
 const MOST_OPEN: usize = 64;
@@ -327,7 +326,6 @@ impl Traffic {
 
     /// Notes what the response's headers and body say.
     fn describe(&mut self, number: usize, response: &Part, duration_ms: Option<f64>, strings: &mut Interner) {
-        static STATE: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"registrationState\""));
         let exchange = &mut self.exchanges[number];
         exchange.status = exchange.status.or(response.status);
         exchange.duration_ms = duration_ms.map(|millis| millis as u32).or(exchange.duration_ms);
@@ -347,7 +345,8 @@ impl Traffic {
                 .filter(|_| exchange.method.as_deref() == Some("POST"))
                 .map(|id| strings.get(id));
         } else if exchange.path().ends_with("/providers") {
-            self.listed_namespaces = STATE.find_iter(&response.body).count() as u32;
+            self.listed_namespaces =
+                finder!("\"registrationState\"").find_iter(&response.body).count() as u32;
         }
         let is_routine = exchange.operation.is_some() && exchange.status.is_some_and(|status| status < 400);
         if !is_routine && let Some(fault) = body::fault(exchange.status, response, state) {

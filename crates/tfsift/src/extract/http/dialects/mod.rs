@@ -15,6 +15,7 @@ mod wire_dump;
 use super::{RpcFields, Sighting};
 use crate::entries::Message;
 use crate::entries::fields::Pair;
+use crate::text::finder;
 
 /// Tried in this order. The last knows a dump by its shape alone.
 const ALL: [Dialect; 11] = [
@@ -63,7 +64,7 @@ impl<'a> RpcFields<'a> {
     fn split(message: &Message<'a>) -> (&'a [u8], Self) {
         let mut rpc = Self::default();
         let last_line = memchr::memrchr(b'\n', message.text).unwrap_or(0);
-        if message.json.is_none() && memchr::memmem::find(&message.text[last_line..], b"@module=").is_none() {
+        if message.json.is_none() && finder!("@module=").find(&message.text[last_line..]).is_none() {
             return (message.text, rpc);
         }
         let (words, fields) = Message { text: &message.text[last_line..], ..*message }.split();

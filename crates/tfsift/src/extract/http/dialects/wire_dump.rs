@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::Dialect;
 use crate::entries::{Level, Message, Origin};
 use crate::extract::http::{Link, Part, RpcFields, Sighting, wire};
-use crate::text::Scan;
+use crate::text::{Scan, finder};
 
 pub(super) const DIALECT: Dialect = Dialect {
     name: "wire-dump",
@@ -18,6 +18,7 @@ pub(super) const DIALECT: Dialect = Dialect {
 
 fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
     let (first_line, _) = message.text.cut("\n")?;
+    finder!("HTTP/").find(message.text.head(8192))?;
     // An error may quote the response that caused it, which is no second exchange.
     let is_report = message.origin == Origin::Core && message.level >= Some(Level::Warn)
         || !wire::is_start_line(first_line)
@@ -25,7 +26,7 @@ fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
                 .split_str(" HTTP/")
                 .next()
                 .is_some_and(|words| words.contains_str(" error") || words.starts_with(b"Error"));
-    if is_report || memchr::memmem::find(message.text.head(8192), b"HTTP/").is_none() {
+    if is_report {
         return None;
     }
     let (text, rpc) = RpcFields::split(message);
