@@ -2,7 +2,7 @@
 
 const TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d/;
 const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[a-z]+-[0-9a-f]{8,17}\b/;
-const ADDRESS = /\b(?:aws|azurerm|random|time)_\w+\.(?!go\b)\w+/;
+const ADDRESS = /(?<!provider-)\b(?:aws|azurerm|random|time)_\w+\.(?!go\b)\w+/;
 const MARK = "000000";
 const DAY = 86_400;
 

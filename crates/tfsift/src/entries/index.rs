@@ -137,9 +137,7 @@ impl Index {
 
     #[inline]
     pub fn mark_relayed(&mut self, id: EntryId, level: Option<Level>) {
-        let later = self.pages.iter().rev().take_while(|page| page.first > id).count();
-        let number = self.pages.len() - 1 - later;
-        let page = &mut self.pages[number];
+        let page = self.pages.iter_mut().rfind(|page| page.first <= id).expect("an indexed entry");
         let row = &mut page.rows[(id - page.first) as usize];
         (row.flags, row.level) = (row.flags & MID_LINE | EntryKind::Relayed as u8, level);
     }

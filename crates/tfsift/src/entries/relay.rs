@@ -11,6 +11,8 @@ use crate::text::Scan;
 const NEARLY_A_PIECE: usize = 60_000;
 /// One write is relayed within this long. A later line is another message.
 const LONGEST_PAUSE_MS: i64 = 2000;
+/// Providers that are in mid-message at once.
+const MOST_UNFINISHED: usize = 32;
 /// How Go begins the last thing that a process says.
 const LAST_WORDS: [&str; 5] = ["panic: ", "fatal error: ", "SIGQUIT: ", "SIGSEGV: ", "SIGABRT: "];
 
@@ -26,6 +28,7 @@ fn announces_dump(text: &[u8]) -> bool {
 }
 
 /// The unfinished message of one logger.
+#[derive(Default)]
 struct Unfinished {
     record: Record,
     latest: Option<i64>,
@@ -42,14 +45,12 @@ impl Relay {
     /// Takes a line that core relayed as it was.
     pub fn line(&mut self, line: &mut Record, sink: &mut impl Sink) {
         let known = self.loggers.iter().position(|other| other.record.logger == line.logger);
-        let slot = known.or_else(|| self.loggers.iter().position(|other| !other.record.is_open));
-        let slot = slot.unwrap_or_else(|| {
-            self.loggers.push(Unfinished {
-                record: Record::default(),
-                latest: None,
-                was_cut: false,
-                lines: 0,
-            });
+        let free = || self.loggers.iter().position(|other| !other.record.is_open);
+        let slot = known.or_else(free).unwrap_or_else(|| {
+            if self.loggers.len() == MOST_UNFINISHED {
+                self.loggers.remove(0).finish(sink);
+            }
+            self.loggers.push(Unfinished::default());
             self.loggers.len() - 1
         });
         let message = &mut self.loggers[slot];
@@ -109,7 +110,6 @@ impl Unfinished {
                 && !(pause > LONGEST_PAUSE_MS || starts_dump || starts_record || is_last_words(&line.text))
     }
 
-    #[inline(never)]
     fn finish(&mut self, sink: &mut impl Sink) {
         let record = &mut self.record;
         if !std::mem::take(&mut record.is_open) {
