@@ -36,8 +36,8 @@ class Template {
       const start = rest.at(-2) + added;
       if (time) {
         if (!this.times.has(seconds(time))) this.times.set(seconds(time), []);
-        this.times.get(seconds(time)).push(start);
-      } else if (rest[0]) {
+        this.times.get(seconds(time))?.push(start);
+      } else if (varied && rest[0]) {
         if (!varied.lasting.has(found)) this.ids.push(start + found.length - MARK.length);
       } else {
         this.names.push(start + found.length);
@@ -80,7 +80,8 @@ export function* grow({ text, from, stem }, size, day = 0) {
   const head = text.slice(0, start);
   // An id that is known before the work begins, such as the subscription's, is the same throughout.
   const middle = new Template(text.slice(start, end), { stem, lasting: new Set(head.match(new RegExp(ID, "g"))) });
-  const length = seconds(text.slice(end).match(TIME)[0]) - seconds(text.slice(start).match(TIME)[0]) + 1;
+  const timeFrom = (/** @type {number} */ at) => seconds(/** @type {RegExpMatchArray} */ (text.slice(at).match(TIME))[0]);
+  const length = timeFrom(end) - timeFrom(start) + 1;
   const copies = Math.max(1, Math.round((size - start) / middle.bytes.length));
   yield new Template(head).fill({ shift: day * DAY });
   for (let copy = 0; copy < copies; copy++) yield middle.fill({ shift: day * DAY + copy * length, copy, day });

@@ -9,6 +9,7 @@ import zlib from "node:zlib";
 import { grow } from "./grow.js";
 import { worst } from "./worst.js";
 
+/** @type {Record<string, number>} */
 export const SIZES = { "2MB": 2e6, "20MB": 2e7, "200MB": 2e8, "2GB": 2e9 };
 export const LAST_WORDS = "the very last line of the log";
 
@@ -98,7 +99,7 @@ export class Logs {
       console.error(`Making ${file}`);
       fs.mkdirSync(this.cache, { recursive: true });
       const packing = name.endsWith(".gz") ? [zlib.createGzip({ chunkSize: 1 << 20 })] : [];
-      await pipeline(Readable.from(make(), { highWaterMark: 1 }), ...packing, fs.createWriteStream(`${file}.part`));
+      await pipeline([Readable.from(make(), { highWaterMark: 1 }), ...packing, fs.createWriteStream(`${file}.part`)]);
       fs.renameSync(`${file}.part`, file);
     }
     return file;

@@ -34,15 +34,20 @@ export class Bench {
   tables = new Tables();
   browser = new Browser(this.page);
   programs = new Programs(path.resolve("target/release/tfsift"));
-  /** @type {Map<string, Promise<any>>} */
+  /** @type {Map<string, Promise<{millis: number}>>} */
   #measured = new Map();
   /** @type {Map<string, [string, string]>} The shape and the size of each made log. */
   #origins = new Map();
 
   /** @param {{own: Log[], logs: Logs, shapes: string[], sizes: string[], places: string[], share: number, runs: number}} options */
   constructor({ own, logs, shapes, sizes, places, share, runs }) {
-    [this.own, this.logs, this.shapes, this.sizes] = [own, logs, shapes, sizes];
-    [this.places, this.share, this.runs] = [places, share, runs];
+    this.own = own;
+    this.logs = logs;
+    this.shapes = shapes;
+    this.sizes = sizes;
+    this.places = places;
+    this.share = share;
+    this.runs = runs;
   }
 
   /**
@@ -59,7 +64,7 @@ export class Bench {
     };
     const key = `${what} ${file}`;
     if (!this.#measured.has(key)) this.#measured.set(key, repeat());
-    return this.#measured.get(key);
+    return /** @type {ReturnType<typeof repeat>} */ (this.#measured.get(key));
   };
 
   async *everyLog(sizes = this.sizes) {
@@ -75,7 +80,8 @@ export class Bench {
   async *tenfoldPairs() {
     for (const small of this.sizes) {
       const large = this.sizes.find((size) => SIZES[size] === SIZES[small] * 10);
-      for (const shape of large ? this.shapes : []) yield [await this.#made(shape, small), await this.#made(shape, large)];
+      if (!large) continue;
+      for (const shape of this.shapes) yield [await this.#made(shape, small), await this.#made(shape, large)];
     }
   }
 
@@ -97,11 +103,11 @@ export class Bench {
 }
 
 function readOptions() {
-  const texts = [...Object.keys(CHOICES), "share", "runs", "corpus", "cache"].map((name) => [name, { type: "string" }]);
-  const options = { ...Object.fromEntries(texts), help: { type: "boolean" }, "no-build": { type: "boolean" } };
-  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const [text, flag] = /** @type {const} */ ([{ type: "string" }, { type: "boolean" }]);
+  const texts = { rows: text, shapes: text, sizes: text, in: text, share: text, runs: text, corpus: text, cache: text };
+  const { values, positionals } = parseArgs({ options: { ...texts, help: flag, "no-build": flag }, allowPositionals: true });
   if (values.help) return undefined;
-  /** @type {(name: keyof CHOICES, usual?: string[]) => string[]} */
+  /** @type {(name: keyof typeof CHOICES, usual?: string[]) => string[]} */
   const list = (name, usual = CHOICES[name]) => {
     const asked = values[name]?.split(",") ?? usual;
     const unknown = asked.find((item) => !CHOICES[name].includes(item));
@@ -118,7 +124,8 @@ function readOptions() {
     shapes: list("shapes", own.length > 0 ? [] : undefined),
     sizes: list("sizes", ["2MB", "200MB", "2GB"]),
     places: list("in"),
-    logs: new Logs({ cache: asTyped(values.cache), corpus }),
+    // scripts/bench always passes --cache.
+    logs: new Logs({ cache: asTyped(/** @type {string} */ (values.cache)), corpus }),
     ...{ own, share, runs },
   };
 }

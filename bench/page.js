@@ -8,6 +8,8 @@ import { ABSENT_WORD } from "./programs.js";
 
 /** @typedef {import("./logs.js").Log} Log */
 /** @typedef {import("@playwright/test").Page} Page */
+/** @typedef {ReadableStreamReadResult<Uint8Array<ArrayBuffer>>} Chunk */
+/** @typedef {{read(into?: Uint8Array<ArrayBuffer>): Promise<Chunk>}} Reader Either kind: only "byob" takes a buffer. */
 
 const PATIENCE_MS = 300_000;
 const PICKER = "input[type=file]";
@@ -26,7 +28,8 @@ function startStopwatch({ event, selector, patience }) {
       const refusal = document.querySelector("main[data-state=error]");
       if (refusal) reject(new Error(refusal.textContent));
       if (began === undefined || !document.querySelector(selector)) return;
-      resolve(performance.now() - (began || performance.getEntriesByType("navigation")[0].responseEnd));
+      const navigation = () => /** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType("navigation")[0]);
+      resolve(performance.now() - (began || navigation().responseEnd));
       observer.disconnect();
     });
     observer.observe(document, { subtree: true, childList: true, attributes: true });
@@ -116,14 +119,15 @@ export class Browser {
   /**
    * Streams the file in a worker and does nothing with it, with the faster of the two kinds of reader.
    * @param {Log} log
+   * @returns {Promise<{millis: number}>}
    */
   read(log) {
-    const drain = async ({ data: file }) => {
+    const drain = async (/** @type {MessageEvent<File>} */ { data: file }) => {
       const pass = async (/** @type {"byob" | undefined} */ mode) => {
         const began = performance.now();
         // Chromium may collect a reader that nothing global holds, and its read then never ends.
-        const reader = (globalThis.reader = file.stream().getReader({ mode }));
-        for (let last = { value: new Uint8Array(2 << 20) }; !last.done; ) {
+        const reader = /** @type {Reader} */ (globalThis.reader = file.stream().getReader({ mode }));
+        for (let last = /** @type {Chunk} */ ({ value: new Uint8Array(2 << 20) }); !last.done; ) {
           last = await reader.read(mode && new Uint8Array(last.value.buffer));
         }
         return performance.now() - began;
@@ -133,9 +137,9 @@ export class Browser {
     return this.#inTab(async (page) => {
       await page.setContent("<input type=file>");
       await page.setInputFiles(PICKER, log.file);
-      return page.locator(PICKER).evaluate((input, source) => {
+      return page.locator(PICKER).evaluate((/** @type {HTMLInputElement} */ input, source) => {
         const worker = new Worker(URL.createObjectURL(new Blob([`onmessage = ${source}`])));
-        worker.postMessage(input.files[0]);
+        worker.postMessage(input.files?.[0]);
         return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
       }, String(drain));
     });
@@ -178,6 +182,7 @@ export class Browser {
       await settle(page);
       await page.evaluate(() => {
         window.longTasks = [];
+        /** @param {PerformanceObserverEntryList} list */
         const note = (list) => window.longTasks.push(...list.getEntries().map((task) => task.duration));
         new PerformanceObserver(note).observe({ type: "longtask" });
       });

@@ -30,7 +30,7 @@ export class Programs {
   /** @param {Log} log */
   ripgrep = (log) => this.#run(["rg", "--count", "--ignore-case", "--search-zip", ABSENT_WORD, log.file], 1);
 
-  /** @param {Log} log */
+  /** @param {{file: string}} log */
   read = (log) => this.#run(["dd", `if=${log.file}`, "of=/dev/null", "bs=1048576"]);
 
   close() {

@@ -141,6 +141,7 @@ async function smooth({ tables, logs, browser, places, share }) {
   const calls = Math.round(WORST.resources.count * share).toLocaleString("en");
   tables.begin(`The main thread, with ${calls} calls`, ["While", "Tasks over 50 ms", "Longest", "Target"]);
   const log = await logs.worst("resources", share);
+  /** @type {Promise<Record<string, number[]>> | undefined} */
   let measured;
   for (const name of ["scrolling", "sorting", "filtering", "zooming"]) {
     await tables.row(name, async () => {
@@ -158,6 +159,7 @@ async function exports(bench) {
   tables.begin("Other commands", ["Command", "Time", "report", "Of its speed", "Target"]);
   for await (const log of bench.mainLogs()) {
     const other = await bench.nextDay(log);
+    /** @type {[string[], Log[]][]} */
     const commands = [
       [["redact"], [log]],
       [["export", "har"], [log]],
