@@ -5,109 +5,13 @@ use foldhash::HashMap;
 use super::clock::Clock;
 use super::console::{self, Console};
 use super::header::Header;
+use super::record::Record;
 use super::relay::Relay;
 use super::unwrap::{Unwrapped, Unwrapper, is_indentation};
-use super::{EntryId, EntryKind, Level, Message, Millis, Origin, Span, fields, flattened};
-use crate::limits::ENTRY_BYTES;
+use super::{Admission, Arrival, EntryId, EntryKind, Level, Origin, Sink, Span, flattened};
 use crate::lines::Line;
 use crate::lines::wrappers::Wrappers;
 use crate::text::Scan;
-
-/// The first line of an entry.
-pub(crate) struct Arrival<'a> {
-    pub offset: u64,
-    pub line: u64,
-    /// The entry begins inside its line.
-    pub is_mid_line: bool,
-    pub kind: EntryKind,
-    pub time: Option<Millis>,
-    pub level: Option<Level>,
-    /// The level is the one that core logged at, not one from a provider's own tag.
-    pub is_level_outer: bool,
-    pub origin: Origin,
-    pub logger: &'a [u8],
-    /// The Terragrunt unit or container, as a number and by name. 0 has no name.
-    pub stream: usize,
-    pub unit: &'a [u8],
-    pub is_indented: bool,
-    /// Terragrunt says that Terraform printed it. It drops empty lines on the way.
-    pub is_from_tool: bool,
-    /// Empty lines since the stream's last line with text. They belong to the entry before.
-    pub blank_lines_before: u32,
-    pub text: &'a [u8],
-    pub console: Option<Console<'a>>,
-}
-
-/// What the sink made of an entry.
-pub(crate) struct Admission {
-    pub id: EntryId,
-    pub run: u16,
-    pub logger: u16,
-    /// Most entries interest no one, and their text is never copied.
-    pub is_wanted: bool,
-}
-
-pub(crate) trait Sink {
-    /// Called for each entry, in file order. Console lines come through here alone.
-    fn entry(&mut self, entry: &Arrival) -> Admission;
-    /// Called for each wanted message once it is whole, which can be after later entries.
-    fn message(&mut self, message: &Message);
-    /// A line was cut in two here, so a value may lie across two entries.
-    fn seam(&mut self, _before: &[u8], _after: &[u8]) {}
-    /// The entry turned out to be a later line of a message at this level.
-    fn continues(&mut self, _entry: EntryId, _level: Option<Level>) {}
-}
-
-/// A message that may still grow.
-#[derive(Default)]
-pub(super) struct Record {
-    pub is_open: bool,
-    pub span: Span,
-    pub run: u16,
-    pub logger: u16,
-    pub time: Option<Millis>,
-    pub level: Option<Level>,
-    origin: Origin,
-    is_wanted: bool,
-    pub text: Vec<u8>,
-    json: Vec<u8>,
-    /// The provider put a time or a level in front, so this line starts a message.
-    pub is_tagged: bool,
-    pub said_length: usize,
-    indent: usize,
-    lines: u32,
-    /// Its last line has been seen.
-    is_complete: bool,
-    /// Any text that follows can be part of it, not just indented lines.
-    takes_prose: bool,
-}
-
-impl Record {
-    pub fn message(&self) -> Message<'_> {
-        let Self { span, run, time, level, origin, logger, .. } = *self;
-        let json = (!self.json.is_empty()).then_some(&self.json[..]);
-        Message { span, run, time, level, origin, logger, text: self.text.trim_ascii_end(), json }
-    }
-
-    #[inline(always)]
-    fn append(&mut self, text: &[u8]) {
-        let closed = if self.origin == Origin::Plugin || self.lines > 1 {
-            fields::before_timestamp(text)
-        } else {
-            None
-        };
-        self.is_complete |= closed.is_some();
-        if self.is_wanted {
-            let text = closed.unwrap_or(text);
-            self.text.extend_from_slice(text.head(ENTRY_BYTES.saturating_sub(self.text.len())));
-        }
-    }
-
-    fn takes(&self, text: &[u8]) -> bool {
-        let is_prose = text.first().is_some_and(|first| first.is_ascii_alphabetic() || b"#$".contains(first));
-        self.is_open && !self.is_complete && (self.takes_prose || !is_prose)
-    }
-}
 
 /// The lines of one Terragrunt unit or container. Most logs have one stream.
 #[derive(Default)]

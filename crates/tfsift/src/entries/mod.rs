@@ -14,17 +14,20 @@ pub(crate) mod json;
 mod level;
 mod message;
 mod noise;
+mod record;
 mod relay;
+mod sink;
 mod unwrap;
 mod view;
 
-pub(crate) use framer::{Admission, Arrival, Framer, Sink};
+pub(crate) use framer::Framer;
 pub use index::{Entry, EntryId, EntryKind, Span};
 pub use level::Level;
 pub(crate) use message::Message;
 pub use message::Origin;
 pub use noise::Noise;
 pub(crate) use relay::is_last_words;
+pub(crate) use sink::{Admission, Arrival, Sink};
 pub use view::EntryText;
 
 /// Milliseconds since 1970 on the wall clock of the log's first time zone (see `Source::zone`).

@@ -1,7 +1,7 @@
 //! Puts a provider's message together again when core logged each of its lines as an entry.
 
-use super::framer::{Record, Sink};
-use super::{Message, json};
+use super::record::Record;
+use super::{Message, Sink, json};
 use crate::extract::http::wire;
 use crate::limits::ENTRY_BYTES;
 use crate::order::Order;

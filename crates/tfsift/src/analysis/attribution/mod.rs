@@ -3,6 +3,7 @@
 //! It never compares an object's name with an address, since real configurations owe us no likeness.
 
 mod fit;
+mod options;
 mod reads;
 mod threads;
 
@@ -10,14 +11,11 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::model::{Attribution, Basis, Run, Step};
+use crate::model::{Attribution, Basis, Run};
 use crate::order::Order;
-use crate::text::{Scan, fingerprint};
-use fit::{ApiWords, Fit};
+use fit::Fit;
 use threads::Thread;
 
-/// Steps compared with each thread. Terraform runs ten at once unless told otherwise.
-const LOOK_BACK: usize = 32;
 /// The lead in score that one reading needs over the next to be named alone.
 const MARGIN: f32 = 0.7;
 /// A longer list of candidates tells a reader nothing.
@@ -37,7 +35,13 @@ pub(super) fn attribute(run: &mut Run) {
     let unowned =
         (0..run.exchanges.len()).filter(|&number| run.exchanges[number].attribution == Attribution::Unknown);
     let threads = threads::find(run, unowned);
-    let mut matching = Matching::new(run, &threads);
+    let mut matching = Matching {
+        run,
+        threads: &threads,
+        options: options::find(run, &threads),
+        verdicts: vec![Default::default(); threads.len()],
+        taken: HashSet::default(),
+    };
     matching.by_errors();
     // Each step that finds its thread leaves fewer for the others.
     for _ in 0..6 {
@@ -80,93 +84,7 @@ struct Matching<'a> {
     taken: HashSet<StepId>,
 }
 
-impl<'a> Matching<'a> {
-    fn new(run: &'a Run, threads: &'a [Thread]) -> Self {
-        let step = |(resource, step): StepId| -> &Step { &run.resources[resource].steps[step] };
-        let types: Vec<&str> = run.resources.iter().map(|resource| resource.resource_type()).collect();
-        // Steps in the order of their starts, under their type and under their provider.
-        let mut lists: HashMap<&str, Vec<StepId>> = HashMap::default();
-        let mut by_id: HashMap<String, Vec<StepId>> = HashMap::default();
-        for (number, resource) in run.resources.iter().enumerate() {
-            for (place, step) in resource.steps.iter().enumerate() {
-                for list in [types[number], provider_of(types[number])]
-                    .into_iter()
-                    .filter(|_| step.start.time.is_some())
-                {
-                    lists.entry(list).or_default().push((number, place));
-                }
-                if let Some(id) = &step.id {
-                    by_id.entry(last_word(id)).or_default().push((number, place));
-                }
-            }
-        }
-        lists.values_mut().for_each(|list| list.order_by_key(|&id| step(id).start.time));
-        let mut likenesses: HashMap<(u64, &str), f32> = HashMap::default();
-        let (mut ids, mut fits) = (Vec::new(), Vec::new());
-        let options = threads.iter().map(|thread| {
-            let key = &run.exchanges[thread.key];
-            let known_type = key.rpc.as_ref().and_then(|rpc| rpc.resource_type.as_deref());
-            let list = known_type
-                .or(key.provider.as_deref().map(provider_of))
-                .and_then(|name| lists.get(name))
-                .map_or(&[][..], |list| list);
-            let begun = list.partition_point(|&id| step(id).start.time <= key.started.map(|sent| sent + 25));
-            let recent = list[..begun]
-                .iter()
-                .rev()
-                .take(4 * LOOK_BACK)
-                .filter(|&&id| fit::covers(step(id), key))
-                .take(LOOK_BACK);
-            let words = (known_type.is_none() || !by_id.is_empty()).then(|| threads::object_name(key));
-            let named = words
-                .iter()
-                .map(String::as_str)
-                .chain(key.created.as_deref())
-                .filter_map(|name| by_id.get(&last_word(name)));
-            ids.clear();
-            ids.extend(recent.copied());
-            for id in named.flat_map(|ids| ids.iter().take(LOOK_BACK)) {
-                if !ids.contains(id) {
-                    ids.push(*id);
-                }
-            }
-            let words = words.filter(|_| known_type.is_none()).map(|object| ApiWords::of(key, &object));
-            let print = fingerprint(&words);
-            fits.clear();
-            for &id in ids
-                .iter()
-                .filter(|id| known_type.is_none_or(|known| known.as_bytes().equals(types[id.0].as_bytes())))
-            {
-                let Some(mut fit) =
-                    fit::fit(run, thread, step(id)).filter(|fit| fit.has_id || step(id).start.time.is_some())
-                else {
-                    continue;
-                };
-                if let Some(words) = &words {
-                    fit.score += 6.0
-                        * *likenesses
-                            .entry((print, types[id.0]))
-                            .or_insert_with(|| fit::type_likeness(types[id.0], words));
-                }
-                fits.push((id, fit));
-            }
-            fits.sort_unstable_by(|one, other| {
-                other.1.score.total_cmp(&one.1.score).then(one.0.cmp(&other.0))
-            });
-            // What lies far behind the best is never named, nor listed.
-            let is_in_reach =
-                |(_, fit): &&(StepId, Fit)| known_type.is_some() || fits[0].1.score - fit.score < 5.0;
-            fits.iter().take(MOST_CANDIDATES + 1).filter(is_in_reach).copied().collect()
-        });
-        Self {
-            run,
-            threads,
-            options: options.collect(),
-            verdicts: vec![Default::default(); threads.len()],
-            taken: HashSet::default(),
-        }
-    }
-
+impl Matching<'_> {
     fn open(&self) -> impl Iterator<Item = usize> + use<> {
         let open = (0..self.threads.len()).filter(|&thread| self.verdicts[thread].0 == Attribution::Unknown);
         open.collect::<Vec<_>>().into_iter()
@@ -304,8 +222,4 @@ fn shortlist(resources: Vec<usize>, reason: &'static str) -> Attribution {
 /// The first word of a resource type or a provider's name: `google-beta` serves `google_…`.
 fn provider_of(name: &str) -> &str {
     name.split(['_', '-']).next().unwrap_or(name)
-}
-
-fn last_word(id: &str) -> String {
-    id.rsplit(['/', ':']).next().unwrap_or(id).to_ascii_lowercase()
 }

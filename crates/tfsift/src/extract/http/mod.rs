@@ -3,6 +3,7 @@
 mod body;
 mod dialects;
 mod echo;
+mod pairing;
 mod traffic;
 pub(crate) mod wire;
 

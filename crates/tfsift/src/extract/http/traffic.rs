@@ -1,4 +1,4 @@
-//! Makes exchanges of sightings, and pairs each response with its request.
+//! Makes exchanges of sightings.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -6,17 +6,13 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use super::echo::Echo;
+use super::pairing::{MOST_OPEN, OpenRequests};
 use super::{Link, Part, Role, RpcFields, Sighting, body};
 use crate::entries::{Message, Millis};
 use crate::extract::Context;
 use crate::model::{Basis, Exchange, Fault, Rpc, Side};
 use crate::text::{Interner, Scan, Text, finder, fingerprint, shorten};
 
-/// Requests that can be open under one key. Older ones stay unanswered, which keeps pairing linear.
-const MOST_OPEN: usize = 64;
-/// A request that has waited this long, while later ones were sent, has probably been given up.
-const STALE_MS: Millis = 60_000;
 const REQUEST_ID_HEADERS: [&str; 5] =
     ["x-amzn-requestid", "x-amz-request-id", "x-ms-request-id", "x-request-id", "request-id"];
 
@@ -25,22 +21,12 @@ pub(crate) struct Traffic {
     pub exchanges: Vec<Exchange>,
     /// How many Resource Providers the last list of them held.
     pub listed_namespaces: u32,
-    /// In an excerpt, a response may answer a request that was sent before it begins.
-    is_from_start: bool,
-    open: HashMap<u64, Open>,
+    open: OpenRequests,
     /// The latest exchange for each method and URL.
     latest: HashMap<u64, usize>,
     awaiting_body: VecDeque<AwaitingBody>,
     rpcs: HashMap<Text, Arc<Rpc>>,
     last_fault: Option<Arc<Fault>>,
-}
-
-#[derive(Default)]
-struct Open {
-    /// Each with the fingerprint of the SDK call that it is an attempt of.
-    requests: VecDeque<(usize, Option<u64>)>,
-    /// A guess was made since the list was last empty, so what is left may be wrong too.
-    has_guessed: bool,
 }
 
 /// A response, until it has been paired.
@@ -62,7 +48,7 @@ struct AwaitingBody {
 pub(super) fn note(dialect: &'static str, seen: &Sighting, message: &Message, context: &mut Context) {
     let Context { facts, strings, secrets, provider } = context;
     let traffic = &mut facts.traffic;
-    traffic.is_from_start = facts.has_banner || facts.plugins.has_seen_launch;
+    traffic.open.is_from_start = facts.has_banner || facts.plugins.has_seen_launch;
     let part = seen.request.as_ref().or(seen.response.as_ref());
     let url = part.and_then(|part| url(part, strings));
     let key = match &seen.link {
@@ -192,14 +178,7 @@ impl Traffic {
             self.latest.insert(Self::name_key(&exchange, logger), number);
         }
         self.exchanges.push(exchange);
-        let open = self.open.entry(key).or_default();
-        // A new attempt means that the one before it got no response.
-        open.requests.retain(|&(_, other)| call.is_none() || other != call);
-        if open.requests.len() == MOST_OPEN {
-            open.requests.pop_front();
-            open.has_guessed = true;
-        }
-        open.requests.push_back((number, call));
+        self.open.add(key, number, call);
     }
 
     fn mention(&mut self, mut exchange: Exchange, role: Role, logger: u16) {
@@ -253,7 +232,9 @@ impl Traffic {
         // Without its id, a structured response that lost its header could be anyone's.
         let can_pair =
             !(matches!(seen.link, Link::Rpc) && seen.rpc.id.is_empty() && seen.operation.is_empty());
-        let Some((number, basis)) = can_pair.then(|| self.choose(key, time, seen, response)).flatten() else {
+        let Some((number, basis)) =
+            can_pair.then(|| self.open.choose(&self.exchanges, key, time, seen, response)).flatten()
+        else {
             self.exchanges.push(Exchange {
                 response: alone.fault.is_none().then_some(side),
                 request: alone.fault.is_some().then_some(side),
@@ -273,55 +254,6 @@ impl Traffic {
         // The response's URL has the true scheme.
         exchange.url = alone.url.or(exchange.url.take());
         number
-    }
-
-    fn choose(
-        &mut self,
-        key: u64,
-        time: Option<Millis>,
-        seen: &Sighting,
-        response: &Part,
-    ) -> Option<(usize, Basis)> {
-        let open = self.open.get_mut(&key)?;
-        let requests = || open.requests.iter().map(|&(number, _)| &self.exchanges[number]).enumerate();
-        let waited = |request: &Exchange| time.zip(request.started).map_or(0, |(now, start)| now - start);
-        let is_alone = open.requests.len() == 1 && !open.has_guessed;
-        let (place, basis) = match (&seen.link, seen.duration_ms) {
-            (Link::Id(_), _) if is_alone => (0, Basis::exact("by the id that both carry")),
-            (Link::Rpc, _) if is_alone && !seen.rpc.id.is_empty() => {
-                (0, Basis::exact("by tf_req_id, with no other call open in it"))
-            }
-            (Link::Url, _) if is_alone => (0, Basis::exact("by URL, with no other call to it open")),
-            (_, _) if is_alone && self.is_from_start => {
-                (0, Basis::exact("by order, with no other call open"))
-            }
-            (_, _) if is_alone => (0, Basis::inferred("by order, in a log that lacks its start")),
-            (_, Some(took)) => {
-                let (place, _) =
-                    requests().min_by_key(|(_, request)| waited(request).abs_diff(took as Millis))?;
-                (place, Basis::inferred("by the duration that the response reports"))
-            }
-            (_, None) => {
-                let echo = Echo::of(response);
-                let rank = |request| (echo.affinity(request), waited(request) < STALE_MS);
-                let (place, best) = requests().rev().max_by_key(|(_, request)| rank(request))?;
-                let is_echoed = requests().any(|(_, other)| echo.affinity(other) < echo.affinity(best));
-                (
-                    place,
-                    Basis::inferred(if is_echoed {
-                        "by what the response echoes"
-                    } else {
-                        "by order, with other calls open"
-                    }),
-                )
-            }
-        };
-        let (number, _) = open.requests.remove(place)?;
-        open.has_guessed = true;
-        if open.requests.is_empty() {
-            self.open.remove(&key);
-        }
-        Some((number, basis))
     }
 
     /// Notes what the response's headers and body say.

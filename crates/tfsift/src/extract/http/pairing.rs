@@ -1,0 +1,95 @@
+//! The requests that still wait for a response, and which of them a response answers.
+
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+
+use super::echo::Echo;
+use super::{Link, Part, Sighting};
+use crate::entries::Millis;
+use crate::model::{Basis, Exchange};
+
+/// Requests that can be open under one key. Older ones stay unanswered, which keeps pairing linear.
+pub(super) const MOST_OPEN: usize = 64;
+/// A request that has waited this long, while later ones were sent, has probably been given up.
+const STALE_MS: Millis = 60_000;
+
+#[derive(Default)]
+pub(super) struct OpenRequests {
+    /// The key is made of whatever the dialect logs on both sides.
+    by_key: HashMap<u64, Open>,
+    /// In an excerpt, a response may answer a request that was sent before it begins.
+    pub is_from_start: bool,
+}
+
+#[derive(Default)]
+struct Open {
+    /// Each with the fingerprint of the SDK call that it is an attempt of.
+    requests: VecDeque<(usize, Option<u64>)>,
+    /// A guess was made since the list was last empty, so what is left may be wrong too.
+    has_guessed: bool,
+}
+
+impl OpenRequests {
+    pub fn add(&mut self, key: u64, number: usize, call: Option<u64>) {
+        let open = self.by_key.entry(key).or_default();
+        // A new attempt means that the one before it got no response.
+        open.requests.retain(|&(_, other)| call.is_none() || other != call);
+        if open.requests.len() == MOST_OPEN {
+            open.requests.pop_front();
+            open.has_guessed = true;
+        }
+        open.requests.push_back((number, call));
+    }
+
+    /// Takes the request that a response answers, and says how sure that is.
+    pub fn choose(
+        &mut self,
+        exchanges: &[Exchange],
+        key: u64,
+        time: Option<Millis>,
+        seen: &Sighting,
+        response: &Part,
+    ) -> Option<(usize, Basis)> {
+        let open = self.by_key.get_mut(&key)?;
+        let requests = || open.requests.iter().map(|&(number, _)| &exchanges[number]).enumerate();
+        let waited = |request: &Exchange| time.zip(request.started).map_or(0, |(now, start)| now - start);
+        let is_alone = open.requests.len() == 1 && !open.has_guessed;
+        let (place, basis) = match (&seen.link, seen.duration_ms) {
+            (Link::Id(_), _) if is_alone => (0, Basis::exact("by the id that both carry")),
+            (Link::Rpc, _) if is_alone && !seen.rpc.id.is_empty() => {
+                (0, Basis::exact("by tf_req_id, with no other call open in it"))
+            }
+            (Link::Url, _) if is_alone => (0, Basis::exact("by URL, with no other call to it open")),
+            (_, _) if is_alone && self.is_from_start => {
+                (0, Basis::exact("by order, with no other call open"))
+            }
+            (_, _) if is_alone => (0, Basis::inferred("by order, in a log that lacks its start")),
+            (_, Some(took)) => {
+                let (place, _) =
+                    requests().min_by_key(|(_, request)| waited(request).abs_diff(took as Millis))?;
+                (place, Basis::inferred("by the duration that the response reports"))
+            }
+            (_, None) => {
+                let echo = Echo::of(response);
+                let rank = |request| (echo.affinity(request), waited(request) < STALE_MS);
+                let (place, best) = requests().rev().max_by_key(|(_, request)| rank(request))?;
+                let is_echoed = requests().any(|(_, other)| echo.affinity(other) < echo.affinity(best));
+                (
+                    place,
+                    Basis::inferred(if is_echoed {
+                        "by what the response echoes"
+                    } else {
+                        "by order, with other calls open"
+                    }),
+                )
+            }
+        };
+        let (number, _) = open.requests.remove(place)?;
+        open.has_guessed = true;
+        if open.requests.is_empty() {
+            self.by_key.remove(&key);
+        }
+        Some((number, basis))
+    }
+}
