@@ -22,6 +22,7 @@ pub struct Reader {
     framer: Framer,
     head: Vec<u8>,
     runs_before: usize,
+    forgets_text: bool,
 }
 
 /// How far the reader has got. It holds no log text, so it is safe to show at once.
@@ -33,6 +34,11 @@ pub struct Progress {
 }
 
 impl Reader {
+    /// For a caller that wants only the model. Unpacked text is not kept, so reading it again fails.
+    pub fn for_model_only() -> Self {
+        Self { forgets_text: true, ..Self::default() }
+    }
+
     /// Reads a whole source by itself, unpacking and decoding as needed.
     pub fn read(&mut self, input: Input, mut on_progress: impl FnMut(Progress)) -> Result<(), Refusal> {
         let mut kept = (!input.is_plain()).then(KeptText::default);
@@ -43,7 +49,9 @@ impl Reader {
                 let filled = text.take(KeptText::BLOCK as u64).read_to_end(&mut chunk);
                 self.push(&chunk)?;
                 if let Some(kept) = &mut kept {
-                    kept.push(&chunk);
+                    if !self.forgets_text {
+                        kept.push(&chunk);
+                    }
                     self.check_unpacked(kept, position())?;
                 }
                 on_progress(Progress { bytes: position(), ..self.progress() });
@@ -95,10 +103,10 @@ impl Reader {
         } else {
             limits::SUSPECT_BYTES
         };
-        let is_suspect = kept.size() > packed * limits::SUSPECT_RATIO;
+        let size = self.splitter.size();
+        let is_suspect = size > packed * limits::SUSPECT_RATIO;
         // Lines of a few bytes cost far more in the index than they do unpacked.
-        if is_suspect && (kept.size() > most || u64::from(self.pass.index.count()) > limits::SUSPECT_ENTRIES)
-        {
+        if is_suspect && (size > most || u64::from(self.pass.index.count()) > limits::SUSPECT_ENTRIES) {
             return Err(Refusal::Bomb);
         }
         if kept.memory() > limits::KEPT_BYTES { Err(Refusal::TooLargeUnpacked) } else { Ok(()) }

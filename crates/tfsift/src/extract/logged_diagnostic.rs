@@ -6,7 +6,7 @@ use super::facts::{Happening, Report, Teller};
 use super::{Context, core_log};
 use crate::entries::{Level, Message, Origin, console};
 use crate::model::{Diagnostic, DiagnosticKind};
-use crate::text::{Scan, Text, fingerprint, pattern, shorten};
+use crate::text::{Scan, Text, finder, fingerprint, pattern, shorten};
 
 /// More than any diagnostic that a person would read. The entry itself is a click away.
 pub(super) const LONGEST: usize = 16 << 10;
@@ -103,8 +103,9 @@ fn read_provider_complaint(message: &Message, context: &mut Context) -> Option<(
     let (what, rest) = message.text.cut(" produced an ")?.1.cut(" for ")?;
     let (address, rest) = console::address(rest)?;
     let mut attributes: Vec<Text> = Vec::new();
-    for problem in rest.split_str("- .").skip(1).take(100) {
-        let attribute = context.strings.get(problem.take_while(|byte| !b":.[ ".contains(&byte)).0);
+    for problem in finder!("- .").find_iter(rest).take(100).map(|at| &rest[at + 3..]) {
+        let attribute =
+            context.strings.get(problem.take_while(|byte| !matches!(byte, b':' | b'.' | b'[' | b' ')).0);
         if !attributes.contains(&attribute) {
             attributes.push(attribute);
         }

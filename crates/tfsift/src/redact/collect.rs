@@ -50,6 +50,7 @@ pub(crate) struct Secrets {
     console: Vec<u8>,
     /// Whether a header of this name is worth a look.
     header_names: HashMap<Box<[u8]>, bool>,
+    recent_headers: [u64; 32],
     /// Lines that may still be part of a private key that began in an earlier message.
     pem_lines: u8,
     hits: Vec<Hit>,
@@ -86,9 +87,9 @@ impl Secrets {
             (Origin::Core, Some(Level::Debug)) => {
                 text.starts_with(b"ReferenceTransformer: ") || text.starts_with(b"ProviderTransformer: ")
             }
-            (Origin::Plugin, Some(Level::Trace)) => {
-                SDK_TRACING.iter().any(|start| text.starts_with(start.as_bytes()))
-            }
+            (Origin::Plugin, Some(Level::Trace)) => text.starts_with_any(&SDK_TRACING),
+            // The AWS provider says this before each call.
+            (Origin::Plugin, Some(Level::Debug)) => text.starts_with(b"setting endpoint"),
             _ => false,
         };
         if is_bookkeeping {
@@ -116,6 +117,11 @@ impl Secrets {
     pub fn collect_http(&mut self, part: &Part, exchange: &Exchange) {
         for (name, value) in part.headers.iter().filter(|(_, value)| value.len() >= looks::SHORTEST_SPREAD) {
             if self.is_telling(name) {
+                // The same credentials come with call after call.
+                let print = fingerprint((name, value));
+                if std::mem::replace(&mut self.recent_headers[print as usize % 32], print) == print {
+                    continue;
+                }
                 let mut hits = std::mem::take(&mut self.hits);
                 detect::find_named(name, value, &mut hits);
                 self.remember_hits(value, hits, 0);

@@ -44,6 +44,8 @@ pub struct BadPattern {
 /// One log's redaction. It remembers stand-ins, so that all exports of the log agree.
 #[derive(Default)]
 pub struct Sharing {
+    /// Most headers are the same in call after call.
+    shared_headers: foldhash::HashMap<(String, String), (String, String)>,
     keep: HashSet<u64>,
     keep_kinds: Vec<Kind>,
     patterns: Vec<Regex>,
@@ -95,6 +97,7 @@ impl Sharing {
         for word in words.iter().map(|word| word.as_bytes()) {
             teach_value(word, Kind::Custom, identity(word), &mut self.words);
         }
+        self.shared_headers.clear();
         self.keep = choices.keep.iter().copied().collect();
         self.keep_kinds = choices.keep_kinds.clone();
         Ok(())
@@ -213,8 +216,21 @@ impl Sharing {
     }
 
     pub(crate) fn headers(&mut self, log: &Log, headers: &[(String, String)]) -> Vec<(String, String)> {
-        let shared = |(name, value): &(String, String)| {
-            (self.string(log, name, Setting::Message), self.string(log, value, Setting::Named(name)))
+        const MOST_KEPT: usize = 4096;
+        let shared = |header: &(String, String)| {
+            if let Some(shared) = self.shared_headers.get(header) {
+                return shared.clone();
+            }
+            let (name, value) = header;
+            let shared =
+                (self.string(log, name, Setting::Message), self.string(log, value, Setting::Named(name)));
+            if self.shared_headers.len() == MOST_KEPT {
+                self.shared_headers.clear();
+            }
+            if self.is_surveyed() {
+                self.shared_headers.insert(header.clone(), shared.clone());
+            }
+            shared
         };
         headers.iter().map(shared).collect()
     }

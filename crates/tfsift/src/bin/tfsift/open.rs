@@ -29,7 +29,10 @@ pub struct Source {
 
 impl Source {
     pub fn open(&self) -> Result<Log, Failure> {
-        let mut reader = Reader::default();
+        self.open_with(Reader::default())
+    }
+
+    pub fn open_with(&self, mut reader: Reader) -> Result<Log, Failure> {
         read(&mut reader, &self.log, self.member.as_deref())?;
         if let Some(console) = &self.console {
             read(&mut reader, console, None)?;

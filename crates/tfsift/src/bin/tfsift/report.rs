@@ -43,7 +43,8 @@ fn meets(run: &Run, condition: &str) -> bool {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let log = arguments.source.open()?;
+    // The process is about to end, so freeing the model piece by piece is wasted time.
+    let log = std::mem::ManuallyDrop::new(arguments.source.open_with(tfsift::Reader::for_model_only())?);
     let run = choose_run(&log, arguments.run)?;
     let print = || {
         if arguments.json {

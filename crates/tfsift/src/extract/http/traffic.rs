@@ -266,7 +266,7 @@ impl Traffic {
         if exchange.is_write() && exchange.status.is_some_and(|status| status < 300) {
             let link = || {
                 body::json_strings(response.body.head(4096))
-                    .find(|(key, link)| *key == b"selfLink" && link.contains_str("/operations/"))
+                    .find(|(key, link)| *key == b"selfLink" && finder!("/operations/").find(link).is_some())
             };
             let poll_url = response
                 .header("azure-asyncoperation")

@@ -37,8 +37,9 @@ pub(super) fn start_line(text: &[u8]) -> Option<Part<'_>> {
         });
     }
     let (method, rest) = method(text)?;
-    let (target, version) =
-        rest.first_line().rsplit_once_str(" ").filter(|(_, version)| version.starts_with(b"HTTP/"))?;
+    let line = rest.first_line();
+    let (target, version) = line.split_at(memchr::memrchr(b' ', line)?);
+    let version = version.after(" ").filter(|version| version.starts_with(b"HTTP/"))?;
     Some(Part { method: method.into(), target: target.into(), version: version.into(), ..Part::default() })
 }
 

@@ -1,10 +1,8 @@
 //! What the name of a field, header, variable or flag says about its value.
 
-use bstr::ByteSlice;
-
 use crate::redact::looks::is_one_of;
 use crate::redact::{Kind, looks};
-use crate::text::Scan;
+use crate::text::{Scan, finder};
 
 /// Each name that `judge` knows holds one of these.
 pub(super) const CUES: [&str; 32] = [
@@ -66,7 +64,7 @@ impl Verdict {
         let is_likely = || {
             value.len() >= looks::SHORTEST_SPREAD
                 && !looks::is_wordy(value)
-                && !value.head(512).contains_str(crate::redact::MASK)
+                && finder!(crate::redact::MASK).find(value.head(512)).is_none()
         };
         let is_place =
             looks::is_reference(value) && !(self.kind == Kind::Secret && value.starts_with(b"http"));

@@ -6,7 +6,7 @@ use super::names::{self, Doubt, Verdict, is_name_byte};
 use super::{Search, value};
 use crate::model::Exchange;
 use crate::redact::{Kind, escape, looks};
-use crate::text::Scan;
+use crate::text::{Scan, finder};
 
 const CERTAIN: Verdict = Verdict { kind: Kind::Secret, doubt: Doubt::None };
 
@@ -203,8 +203,9 @@ impl Search<'_> {
             "etag",
         ];
         let text = self.text;
-        let is_plain_parameter =
-            || ["\"String\"", "\"StringList\""].iter().any(|kind| text.contains_str(kind));
+        let is_plain_parameter = || {
+            [finder!("\"String\""), finder!("\"StringList\"")].iter().any(|kind| kind.find(text).is_some())
+        };
         let verdict = match scope {
             Scope::Ordinary => return,
             Scope::Values if is_plain_parameter() => CERTAIN.doubting(Doubt::Much),

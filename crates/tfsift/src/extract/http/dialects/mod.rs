@@ -47,8 +47,11 @@ pub(super) fn recognise<'a>(message: &Message<'a>) -> Option<(&'static str, Sigh
 
 impl<'a> RpcFields<'a> {
     /// Takes the field if it describes the call from core, and otherwise hands it back.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, (key, value): Pair<'a>) -> Option<Pair<'a>> {
+        if !key.starts_with(b"tf_") {
+            return Some((key, value));
+        }
         match &*key {
             b"tf_req_id" | b"tf_backend.req_id" => self.id = value,
             b"tf_rpc" | b"tf_backend.operation" => self.name = value,
