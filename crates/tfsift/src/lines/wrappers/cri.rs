@@ -10,6 +10,8 @@ pub(super) const WRAPPER: Wrapper =
     Wrapper { peel, is_ambiguous: false, sample: "2024-05-01T10:00:00.123456789Z stderr F inside" };
 
 fn peel<'a>(line: &'a [u8], layers: &mut Layers) -> Option<Cow<'a, [u8]>> {
+    // Lines of other CI systems start with a time too, which is dear to parse.
+    line.get(memchr::memchr(b' ', line)?..)?.after(" std")?;
     let (stamp, _, rest) = Stamp::parse(line)?;
     let [flag @ (b'F' | b'P'), rest @ ..] = rest.after(" stderr ").or_else(|| rest.after(" stdout "))? else {
         return None;
