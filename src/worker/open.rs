@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use js_sys::{ArrayBuffer, WebAssembly};
+use tfsift::query::{Query, Search};
 use tfsift::{Input, Log, Reader, Refusal, words};
 use wasm_bindgen::JsCast;
 use web_sys::File;
@@ -10,6 +11,7 @@ use web_sys::File;
 use super::file::{FileSource, Stream};
 use super::port::Task;
 use super::scene::Scene;
+use super::search::Searcher;
 use crate::protocol::{Member, Progress, Summary};
 
 pub struct OpenLog {
@@ -71,10 +73,11 @@ fn listed(input: &Input) -> Vec<Member> {
     input.members().iter().map(|it| Member { name: words::printable(&it.name), size: it.size }).collect()
 }
 
-/// Opens a file and throws the result away, so that the code is compiled before it is needed.
+/// Opens and searches a file and throws the result away, so that the code is compiled before it is needed.
 pub async fn rehearse(file: &File) {
     if let Ok(Reading::Done(open)) = read(vec![file.clone()], Vec::new(), &mut Task::new(0)).await {
         super::overview::of(&Scene::new(&open.log, 0, &Default::default()));
+        _ = Searcher::new(Search::entries(&open.log, &Query::parse("absent"), None)).finish(&open).await;
     }
 }
 
