@@ -167,7 +167,7 @@ export class Browser {
       await showView(page, "Log");
       await settle(page);
       await page.locator(ENTRIES).press("End");
-      await page.getByText(LAST_WORDS).waitFor();
+      await page.locator(ENTRIES).getByText(LAST_WORDS).waitFor();
       return { millis };
     });
   }
