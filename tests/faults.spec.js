@@ -12,12 +12,14 @@ async function workerOf(page) {
   return page.workers()[0];
 }
 
-/** Makes the next file come in as from a disk that has stalled. */
-async function stallReading(page) {
+/** Makes large files come in at a byte every few milliseconds. */
+async function slowReading(page) {
   await (await workerOf(page)).evaluate(() => {
     const stream = Blob.prototype.stream;
+    const pause = () => new Promise((done) => setTimeout(done, 5));
+    const pull = (controller) => pause().then(() => controller.enqueue(new Uint8Array([32])));
     Blob.prototype.stream = function () {
-      return this.size > 100_000 ? new ReadableStream() : stream.call(this);
+      return this.size > 100_000 ? new ReadableStream({ pull }) : stream.call(this);
     };
   });
 }
@@ -42,7 +44,7 @@ for (const [fault, happen] of [["changes", (path) => appendFile(path, "more\n")]
 }
 
 test("reading can be cancelled", async ({ app, page }) => {
-  await stallReading(page);
+  await slowReading(page);
   await app.drop({ "slow.log": LOG });
   await app.reaches("reading");
   await expect(page.getByRole("progressbar")).toBeVisible();
@@ -52,7 +54,7 @@ test("reading can be cancelled", async ({ app, page }) => {
 });
 
 test("a second file dropped in mid-read takes over", async ({ app, page }) => {
-  await stallReading(page);
+  await slowReading(page);
   await app.drop({ "slow.log": LOG });
   await app.reaches("reading");
   await app.openRecorded("state-locked");
@@ -89,9 +91,14 @@ test("a truncated archive opens as far as it goes, and says so", async ({ app })
   await expect(app.main).toContainText("The archive is damaged or cut short");
 });
 
-test("a bad log to compare with leaves the open one as it was", async ({ app }) => {
+test("a slow or bad log to compare with leaves the open one as it was", async ({ app, page }) => {
   await app.open(LOG);
   await app.button("Compare…").click();
+  await slowReading(page);
+  await app.drop({ "slow.log": LOG });
+  await expect(page.getByRole("dialog", { name: "In progress" })).toContainText("slow.log");
+  await expect(app.dialog).toContainText("Compare with another run");
+  await app.button("Cancel").click();
   await app.drop({ "notes.txt": "nothing here\n" });
   await expect(app.dialog).toContainText("holds no Terraform");
   await app.button("Close").click();

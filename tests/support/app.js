@@ -16,7 +16,8 @@ export class App {
     this.main = page.locator("main");
     this.verdict = page.getByRole("region", { name: "Verdict" });
     this.detail = page.getByRole("complementary", { name: "Details" });
-    this.dialog = page.getByRole("dialog");
+    // A task in progress is a second dialog, over this one, for as long as it takes.
+    this.dialog = page.getByRole("dialog", { name: /^(?!In progress)/ });
     this.search = page.getByRole("combobox", { name: "Search the log" });
   }
 
@@ -64,6 +65,23 @@ export class App {
     await expect(this.page.locator("[aria-busy=true]")).toHaveCount(0);
   }
 
+  /** Does `act` while the worker hears nothing, as if it were busy, and then lets it catch up. */
+  async whileWorkerIsBusy(act) {
+    const release = await this.page.evaluateHandle(() => {
+      const [post, held] = [Worker.prototype.postMessage, []];
+      Worker.prototype.postMessage = function (...message) {
+        held.push(() => post.apply(this, message));
+      };
+      return () => {
+        Worker.prototype.postMessage = post;
+        held.forEach((send) => send());
+      };
+    });
+    await act();
+    await release.evaluate((release) => release());
+  }
+
+  /** `button` is anything with a `click`. */
   async copy(button) {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
     await button.click();
