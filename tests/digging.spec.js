@@ -33,6 +33,7 @@ test("find a request id and see its call", async ({ app, page }) => {
   await app.openRecorded("azure-apply");
   await page.keyboard.press("/");
   await page.keyboard.type(id);
+  await app.settle();
   await expect(app.rows("Calls")).toHaveCount(1);
   await app.select(app.rows("Calls"));
   await expect(app.detail).toContainText(`X-Ms-Request-Id: ${id}`);
@@ -99,6 +100,7 @@ test("the timeline zooms, and its bars open calls", async ({ app, page }) => {
   await expect(axis).not.toHaveText(whole);
   await app.button("Fit").click();
   await expect(axis).toHaveText(whole);
+  await app.settle();
   await app.list("Timeline").locator(".bar.wait").last().click();
   await expect(app.detail).toContainText("Response headers");
 });

@@ -67,10 +67,17 @@ test("what is no log is named, and the page stays usable", async ({ app, page })
   await app.open(LOG);
 });
 
-test("a dropped folder is named", async ({ app, page }) => {
+test("a dropped folder is named, and leaves an open log open", async ({ app, page }) => {
   const devtools = await page.context().newCDPSession(page);
   const data = { items: [], files: [test.info().project.testDir], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  const drop = async () => {
+    for (const type of ["dragEnter", "dragOver", "drop"]) await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  };
+  await drop();
   await expect(page.getByRole("alert")).toContainText("This is a folder");
   await app.reaches("error");
+  await app.open(LOG);
+  await drop();
+  await expect(page.locator(".toast")).toContainText("This is a folder");
+  await app.reaches("ready");
 });

@@ -9,14 +9,26 @@ use super::state::{Msg, State};
 use crate::protocol::{Copyable, GetText, describe};
 
 pub fn copy(state: &State, what: Copyable) {
+    ask(state, GetText { run: state.place.run, what, sharing: state.sharing.clone() });
+}
+
+fn ask(state: &State, question: GetText) {
     let send = state.send.clone();
-    let question = GetText { run: state.place.run, what, sharing: state.sharing.clone() };
     let waiting = state.on(|()| Msg::Toast(Some(Ok("Looking through the log for what to redact…".into()))));
     let if_slow = Timeout::new(400, move || waiting.emit(()));
-    state.ask(question, move |text| {
+    state.ask(question.clone(), move |text| {
         drop(if_slow);
-        write(&text, send);
+        send.emit(Msg::Redacted(question, text));
     });
+}
+
+/// A word that the user added while the worker was busy must be removed too.
+pub fn finish(state: &State, question: &GetText, text: &str) {
+    if question.sharing == state.sharing {
+        write(text, state.send.clone());
+    } else {
+        ask(state, GetText { sharing: state.sharing.clone(), ..question.clone() });
+    }
 }
 
 pub fn write(text: &str, send: Callback<Msg>) {

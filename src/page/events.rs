@@ -47,7 +47,7 @@ fn dropped(data: &DataTransfer) -> Option<Msg> {
     let items = data.items();
     let mut entries = (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?);
     if entries.any(|entry| entry.is_directory()) {
-        return Some(Msg::Close(Some(tfsift::Refusal::Folder.to_string())));
+        return Some(Msg::Refuse(tfsift::Refusal::Folder.to_string()));
     }
     Some(files(data.files())).filter(|files| !files.is_empty()).map(Msg::Open)
 }

@@ -4,7 +4,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::state::{use_answer, use_app};
-use crate::protocol::Complete;
+use crate::protocol::{Complete, Suggestion};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -25,8 +25,13 @@ pub fn QueryBox(props: &Props) -> Html {
     let active = use_state_eq(|| None::<usize>);
     let query = if *is_open { props.query.to_string() } else { String::new() };
     let answer = use_answer(Complete { run: app.place.run, query });
-    let suggestions = match answer.as_deref() {
-        Some(Ok(suggestions)) if *is_open => suggestions.clone(),
+    // The answer can be for older text, and must not undo the words typed since.
+    let finished_words = props.query[..props.query.rfind(' ').map_or(0, |space| space + 1)].to_lowercase();
+    let keeps_typing = |it: &&Suggestion| {
+        it.query.to_lowercase().strip_prefix(&finished_words).is_some_and(|word| !word.is_empty())
+    };
+    let suggestions: Vec<_> = match answer.as_deref() {
+        Some(Ok(suggestions)) if *is_open => suggestions.iter().filter(keeps_typing).cloned().collect(),
         _ => Vec::new(),
     };
 
@@ -60,7 +65,7 @@ pub fn QueryBox(props: &Props) -> Html {
         }
     };
     let option_id = |index: usize| format!("{}-{index}", props.id);
-    let option = |(index, suggestion): (usize, &crate::protocol::Suggestion)| {
+    let option = |(index, suggestion): (usize, &Suggestion)| {
         let query = suggestion.query.clone();
         // On the way down, and with no default, so that the box keeps the focus.
         let onmousedown = change.reform(move |event: MouseEvent| {

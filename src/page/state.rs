@@ -65,8 +65,8 @@ pub enum Msg {
     Opened(Result<Opened, String>),
     Progress(Progress),
     Cancel,
-    /// Back to the empty page, with a message if something went wrong.
-    Close(Option<String>),
+    /// What was dropped cannot even be tried, and why.
+    Refuse(String),
     Crashed(Option<String>),
     Dragging(bool),
     Escape,
@@ -76,6 +76,10 @@ pub enum Msg {
     /// Back or forward to this step of the history.
     Revisit(usize),
     Toast(Option<Result<String, String>>),
+    /// The text that this question asked for is ready to be copied.
+    Redacted(GetText, String),
+    /// The answer to this question, or as much of it as one turn found.
+    Located(Locate, Located),
     SaveOfflineCopy,
     StartExport(Exportable, Destination),
     Chunk(u32, Uint8Array),
@@ -87,6 +91,7 @@ pub enum Msg {
 /// A change to the `State` alone.
 pub enum Change {
     Tab(Tab),
+    Run(usize),
     Deselect,
     Overview(Box<Overview>),
     TrafficQuery(String),
@@ -128,6 +133,11 @@ impl State {
     pub fn apply(&mut self, change: Change) {
         match change {
             Change::Tab(tab) => self.place.tab = tab,
+            Change::Run(run) if run == self.place.run => {}
+            Change::Run(run) => {
+                self.place = Place { run, selection: None, ..self.place };
+                (self.jump, self.log_options.pinned) = (None, None);
+            }
             Change::Deselect => self.place.selection = None,
             Change::Overview(overview) => self.overview = overview.into(),
             Change::TrafficQuery(query) => self.traffic_query = query.into(),
@@ -146,6 +156,11 @@ impl State {
                 self.place = Place { tab: Tab::Compare, selection: None, ..self.place };
             }
         }
+    }
+
+    pub fn locate(&self, target: Target) {
+        let (question, send) = (Locate { list: self.log_list(), target }, self.send.clone());
+        self.ask(question.clone(), move |answer| send.emit(Msg::Located(question, answer)));
     }
 
     pub fn load_overview(&self) {

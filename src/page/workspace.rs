@@ -20,9 +20,11 @@ pub fn Workspace() -> Html {
             Tab::Overview => html! { <OverviewView key={app.overview.run} /> },
             Tab::Timeline => html! { <TimelineView key={app.overview.run} /> },
             Tab::Log => html! { <LogView /> },
-            Tab::Compare => html! { <CompareView /> },
+            Tab::Compare => html! { <CompareView key={app.place.run} /> },
         };
-        html! { <div class="view" inert={tab != app.place.tab}>{ content }</div> }
+        // Until a new run's overview comes, these hold the last run's numbers, which mean other things in it.
+        let is_stale = app.overview.run != app.place.run && matches!(tab, Tab::Overview | Tab::Timeline);
+        html! { <div class="view" inert={tab != app.place.tab || is_stale}>{ content }</div> }
     });
     let share = use_state(|| 30.0);
     html! {
@@ -30,7 +32,7 @@ pub fn Workspace() -> Html {
             <div class="views">{ for views }</div>
             if let Some(item) = app.place.selection {
                 { splitter(&share) }
-                <DetailPane {item} />
+                <DetailPane key={app.place.run} {item} />
             }
         </div>
     }

@@ -79,6 +79,13 @@ shared! {
         LineOrTime(String),
     }
 
+    pub enum Located {
+        At(EntryId),
+        Nowhere,
+        /// Asking again drives the search on.
+        NotYet,
+    }
+
     /// The part of the run that a timeline shows, in shares of its length.
     #[derive(Copy)]
     pub struct Zoom {
@@ -95,7 +102,7 @@ shared! {
         pub found: Option<u32>,
         /// A count of matches, or why there are no rows.
         pub status: Rich,
-        pub is_searching: bool,
+        pub is_partial: bool,
         /// For the strip beside the scrollbar: places in thousandths of the list.
         pub errors: Vec<u16>,
         pub matches: Vec<u16>,

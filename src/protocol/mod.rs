@@ -46,10 +46,10 @@ questions! {
     Open { slot: Slot, members: Vec<usize>, run: usize } -> Opened;
     GetOverview { run: usize } -> Overview;
     /// With `seek`, the rows around that item, and otherwise those from `start`.
-    /// Asking again while `Rows::is_searching` is what drives a search on.
+    /// Asking again while `Rows::is_partial` is what drives a search on.
     GetRows { list: List, start: u32, count: u32, seek: Option<Item>, zoom: Zoom } -> Rows;
     GetDetail { run: usize, item: Item } -> Detail;
-    Locate { list: List, target: Target } -> Option<tfsift::EntryId>;
+    Locate { list: List, target: Target } -> Located;
     Complete { run: usize, query: String } -> Vec<Suggestion>;
     SetRevealed { change: Reveal } -> ();
     GetText { run: usize, what: Copyable, sharing: Sharing } -> String;

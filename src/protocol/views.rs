@@ -51,7 +51,7 @@ shared! {
         pub providers: Section,
         /// The length of the timeline.
         pub duration_ms: Option<Millis>,
-        pub level_counts: [u32; 5],
+        pub has_level: [bool; 5],
         /// For each of `traffic::QUICK_FILTERS`, how many calls it lists.
         pub quick_counts: Vec<usize>,
     }

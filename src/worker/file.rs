@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 
 use js_sys::{ArrayBuffer, Promise, Uint8Array};
-use tfsift::ByteSource;
+use tfsift::{ByteSource, Refusal};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
@@ -12,6 +12,11 @@ use web_sys::{Blob, File, FileReaderSync, ReadableStreamByobReader, ReadableStre
 const CHUNK_BYTES: u32 = 2 << 20;
 /// Small enough that what was copied is still in the processor's cache when it is parsed.
 const PIECE_BYTES: u32 = 256 << 10;
+
+/// What the user is told when a log that is open can no longer be read.
+pub fn unreadable(error: io::Error) -> String {
+    format!("{} Open it again.", Refusal::Unreadable(error))
+}
 
 fn io_error(error: JsValue) -> io::Error {
     io::Error::other(

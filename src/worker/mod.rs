@@ -4,6 +4,7 @@ mod detail;
 mod file;
 mod lists;
 mod mask;
+mod memo;
 mod open;
 mod overview;
 mod port;

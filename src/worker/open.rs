@@ -77,7 +77,7 @@ fn listed(input: &Input) -> Vec<Member> {
 pub async fn rehearse(file: &File) {
     if let Ok(Reading::Done(open)) = read(vec![file.clone()], Vec::new(), &mut Task::new(0)).await {
         super::overview::of(&Scene::new(&open.log, 0, &Default::default()));
-        _ = Searcher::new(Search::entries(&open.log, &Query::parse("absent"), None)).finish(&open).await;
+        _ = Searcher::new(Search::entries(&open.log, &Query::parse("absent"), None)).advance(&open).await;
     }
 }
 

@@ -68,7 +68,7 @@ pub fn of(scene: &Scene) -> Overview {
         providers: section(summary::registration(run), run.providers.is_empty(), no_providers),
         duration_ms: run.duration_ms(),
         quick_counts: tfsift::traffic::quick_counts(run).into(),
-        level_counts: if log.runs.len() > 1 { [1; 5] } else { run.level_counts },
+        has_level: run.level_counts.map(|count| count > 0 || log.runs.len() > 1),
     };
     overview.errors.starts_open = !run.errors.is_empty();
     overview.traffic.starts_open = !run.exchanges.is_empty();

@@ -4,12 +4,12 @@ use std::io;
 
 use tfsift::query::{Hits, Search};
 
-use super::file::Stream;
+use super::file::{Stream, unreadable};
 use super::mask::rich;
 use super::open::OpenLog;
-use super::port::Turn;
+use super::port::{Task, Turn};
 use super::scene::Scene;
-use crate::protocol::{Piece, Rich, Tone};
+use crate::protocol::{Piece, Progress, Rich, Tone};
 
 pub struct Searcher {
     search: Search,
@@ -52,9 +52,12 @@ impl Searcher {
         Ok(())
     }
 
-    pub async fn finish(&mut self, open: &OpenLog) -> io::Result<&Hits> {
+    pub async fn finish(&mut self, open: &OpenLog, task: &mut Task) -> Result<&Hits, String> {
         while !self.is_done() {
-            self.advance(open).await?;
+            self.advance(open).await.map_err(unreadable)?;
+            let total = open.log.sources.iter().map(|source| source.size).sum();
+            let done = (total as f64 * f64::from(self.search.progress())) as u64;
+            task.check_in(Progress { done, total, entries: None }).await?;
         }
         Ok(self.hits())
     }

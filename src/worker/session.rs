@@ -1,15 +1,15 @@
 //! The open logs, and the answer to each kind of question about them.
 
 use std::collections::BTreeSet;
-use std::io;
 
 use js_sys::Array;
-use tfsift::Refusal;
 use tfsift::compare::{self, Subject};
 use tfsift::query::Vocabulary;
 use wasm_bindgen::{JsCast, JsValue};
 
+use super::file::unreadable;
 use super::lists::{Lists, Logs};
+use super::memo::Memo;
 use super::open::{self, OpenLog, Reading};
 use super::port::Task;
 use super::scene::Scene;
@@ -26,32 +26,6 @@ pub struct Session {
     lists: Lists,
     sharer: Sharer,
     vocabulary: Memo<usize, Vocabulary>,
-}
-
-/// The last value made, kept for as long as the same one is wanted.
-pub struct Memo<K, V>(Option<(K, V)>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<K: PartialEq, V> Memo<K, V> {
-    pub fn try_get<E>(&mut self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<&mut V, E> {
-        let kept = self.0.take().filter(|(old, _)| *old == key);
-        let value = kept.map_or_else(make, |(_, value)| Ok(value))?;
-        Ok(&mut self.0.insert((key, value)).1)
-    }
-
-    pub fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
-        let Ok(value) = self.try_get(key, || Ok::<_, std::convert::Infallible>(make()));
-        value
-    }
-}
-
-pub fn unreadable(error: io::Error) -> String {
-    format!("{} Open it again.", Refusal::Unreadable(error))
 }
 
 /// Encodes an answer, which must have the type that its question declares.
@@ -77,7 +51,7 @@ impl Session {
             Request::GetOverview(it) => to(it, overview::of(&logs.scene(it.run))),
             Request::GetRows(it) => to(it, self.lists.rows(&logs, &mut self.sharer, it).await?),
             Request::Locate(it) => to(it, self.lists.log.locate(&logs, it).await.map_err(unreadable)?),
-            Request::GetDetail(it) => to(it, detail::of(&logs, &self.lists, it).map_err(unreadable)?),
+            Request::GetDetail(it) => to(it, detail::of(&logs, &mut self.lists, it).map_err(unreadable)?),
             Request::GetText(it) => to(it, self.sharer.text(&main.log, it)?),
             Request::Export(it) => {
                 to(it, self.sharer.export(&logs, &mut self.lists, it, Task::new(id)).await?)
@@ -119,6 +93,7 @@ impl Session {
         }
         let opened = Opened::Log(summary, Box::new(overview));
         *(if question.slot == Slot::Main { &mut self.main } else { &mut self.other }) = Some(open);
+        self.lists.changes = Default::default();
         self.lists.forget_text();
         Ok(opened)
     }

@@ -7,10 +7,10 @@ use tfsift::export::{self, Export};
 use tfsift::redact::{self, Choices};
 use tfsift::{Log, words};
 
+use super::file::unreadable;
 use super::lists::{Lists, Logs, Shown};
 use super::port::Task;
 use super::scene::Scene;
-use super::session::unreadable;
 use crate::protocol::{self, Copyable, Exportable, GetText, Progress, Sharing};
 
 /// The page makes a Blob of each chunk, so small ones are gathered first.
@@ -72,7 +72,7 @@ impl Sharer {
                 Export::entries(log, export::entries_of_finding(log, run, *finding))
             }
             Exportable::Filtered(list) => {
-                Export::entries(log, lists.log.filtered(logs.main, list).await.map_err(unreadable)?)
+                Export::entries(log, lists.log.search(log, list).finish(logs.main, &mut task).await?.iter())
             }
             Exportable::Entry(entry) => Export::entries(log, [*entry]),
             Exportable::Har => Export::har(log, export::every_call(log)),
@@ -96,11 +96,7 @@ impl Sharer {
 fn text(scene: &Scene, sharing: &mut redact::Sharing, what: &Copyable) -> io::Result<String> {
     let Scene { log, run, .. } = *scene;
     Ok(match *what {
-        Copyable::Curl(exchange) => {
-            // Only another line may show that part of this call is an identifier.
-            while !sharing.survey(log)?.is_done() {}
-            export::curl(log, sharing, &run.exchanges[exchange])?
-        }
+        Copyable::Curl(exchange) => export::curl(log, sharing, &run.exchanges[exchange])?,
         // It is for the user's own configuration, so its identifiers must stay real.
         Copyable::Remedy(finding) => {
             run.findings[finding].remedy.iter().map(|remedy| scene.plain(&remedy.text)).collect()

@@ -110,7 +110,7 @@ fn calls_are_found_by_model_and_by_body() {
 #[test]
 fn what_is_not_understood_is_text_with_a_note() {
     assert_eq!(Query::parse("/(/ status:bad arn:aws").notes().len(), 2);
-    assert!(Query::parse("/(/ status:bad").matches_text("a /(/ with status:bad"));
+    assert_eq!(Query::parse("/(/ status:bad").highlights("a /(/ with status:bad"), [2..5, 11..21]);
     assert!(Query::parse("  \"\" ").is_empty());
 }
 
@@ -237,7 +237,8 @@ proptest! {
     fn any_query_parses_and_any_value_can_be_quoted(text in r#"[-a-z:"\\/ é.*<>+=,0-9(]{0,16}|(time|took|status|level):[-<>=+.:0-9é,sTx]{0,12}"#) {
         let query = Query::parse(&text);
         prop_assert!(query.highlights(&text).into_iter().all(|range| text.get(range).is_some()));
-        prop_assert!(Query::parse(&query::phrase(&text)).matches_text(&text));
+        let marks = Query::parse(&query::phrase(&text)).highlights(&text);
+        prop_assert_eq!(marks.last().map_or(0, |mark| mark.len()), text.len());
         let marks = Query::parse(&query::term("key", &text)).highlights_in_field("key", &text);
         prop_assert_eq!(marks.last().map_or(0, |mark| mark.len()), text.len());
     }

@@ -36,6 +36,7 @@ impl App {
     pub(super) fn revisit(&mut self, step: usize) {
         let Some(place) = self.history.revisit(step) else { return };
         self.change_quietly(|state| {
+            state.apply(Change::Run(place.run));
             if let (Tab::Log, Some(Item::Entry(entry))) = (place.tab, place.selection) {
                 state.apply(Change::Jump(entry));
             }
@@ -60,10 +61,7 @@ impl App {
             Action::FilterTraffic(query) => {
                 (state.place.tab, state.traffic_query) = (Tab::Overview, query.into())
             }
-            Action::PickRun(run) => {
-                state.place = Place { run, selection: None, ..state.place };
-                (state.jump, state.log_options.pinned) = (None, None);
-            }
+            Action::PickRun(run) => state.apply(Change::Run(run)),
             Action::Reveal(change) => {
                 state.ask(SetRevealed { change }, drop);
                 if let Reveal::All(is_revealed) = change {
@@ -79,8 +77,25 @@ impl App {
         });
     }
 
+    pub(super) fn located(&mut self, Locate { list, target }: Locate, answer: Located) {
+        let is_still_wanted = |state: &&Rc<State>| {
+            (state.place.tab, state.place.run, state.log_query.trim()) == (Tab::Log, list.run, &list.query)
+        };
+        let Some(state) = self.state.as_ref().filter(is_still_wanted) else { return };
+        match (answer, target) {
+            (Located::At(entry), _) => self.change(|state| state.apply(Change::Jump(entry))),
+            (Located::NotYet, target) => state.locate(target),
+            (Located::Nowhere, Target::Match { .. }) => self.toast(Some(Err("Nothing matches.".into()))),
+            (Located::Nowhere, Target::LineOrTime(_)) => self.toast(Some(Err(
+                "Type a line number, or a time such as 14:02:31, that is in this log.".into(),
+            ))),
+        }
+    }
+
     pub(super) fn export(&mut self, what: Exportable, destination: Destination) {
-        let Some(state) = &self.state else { return };
+        let Some(state) = self.state.as_ref().filter(|_| self.export.is_none()) else {
+            return destination.abandon();
+        };
         let then = self.send.reform(Msg::Exported);
         let export = Export { run: state.place.run, what, sharing: state.sharing.clone() };
         self.export = Some((self.link.ask(export, move |result| then.emit(result)), destination));

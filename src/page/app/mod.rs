@@ -14,7 +14,7 @@ use yew::prelude::*;
 use super::download::Destination;
 use super::link::Link;
 use super::state::{Change, Dialog, Msg, State};
-use super::{Host, dialogs, download, events, header, welcome, workspace::Workspace};
+use super::{Host, clipboard, dialogs, download, events, header, welcome, workspace::Workspace};
 use crate::protocol::{Progress, Slot};
 use history::History;
 use opening::Opening;
@@ -82,7 +82,8 @@ impl Component for App {
             Msg::Opened(answer) => self.opened(answer),
             Msg::Progress(progress) => self.progress = progress,
             Msg::Cancel => self.cancel(),
-            Msg::Close(refusal) => self.close(refusal),
+            Msg::Refuse(reason) if self.state.is_some() => self.toast(Some(Err(reason))),
+            Msg::Refuse(reason) => self.close(Some(reason)),
             Msg::Crashed(cause) => self.crashed(cause),
             Msg::Dragging(is_dragging) => {
                 return std::mem::replace(&mut self.is_dragging, is_dragging) != is_dragging;
@@ -93,6 +94,10 @@ impl Component for App {
             Msg::Glance(item) => self.glance(item),
             Msg::Revisit(step) => self.revisit(step),
             Msg::Toast(toast) => self.toast(toast),
+            Msg::Redacted(question, text) => {
+                self.state.iter().for_each(|state| clipboard::finish(state, &question, &text))
+            }
+            Msg::Located(question, answer) => self.located(question, answer),
             Msg::SaveOfflineCopy => download::save(&self.host.offline_copy(), "tfsift.html"),
             Msg::StartExport(what, destination) => self.export(what, destination),
             Msg::Chunk(id, chunk) => {

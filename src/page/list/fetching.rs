@@ -47,7 +47,7 @@ impl VirtualList {
         let rows = rows.unwrap_or_else(failure);
         self.is_waiting = false;
         self.reached = goal;
-        self.is_outdated |= rows.is_searching;
+        self.is_outdated |= rows.is_partial;
         if self.is_outdated && self.goal.is_none() && rows.found.is_none() {
             self.goal = goal.filter(|goal| matches!(goal, Goal::Item(_)));
         }

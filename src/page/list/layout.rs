@@ -41,5 +41,5 @@ impl Layout {
     pub const RUNS: Self = Self::new("run-list", &["Run", "Command", "Outcome", "Started", "Time"]);
     pub const BODY: Self = Self { wraps: true, ..Self::new("body", &[]) };
     pub const CHANGES: Self = Self::new("changes", &["What", "Before", "After"]);
-    pub const SHARE: Self = Self { wraps: true, ..Self::new("findings", &[]) };
+    pub const SHARE: Self = Self { wraps: true, ..Self::new("review", &[]) };
 }

@@ -157,10 +157,11 @@ impl Component for VirtualList {
                 let followed = selection.filter(|_| is_reselected && ctx.props().layout.follows_selection);
                 let unseen = followed.filter(|item| !self.items_in_view().contains(item));
                 self.goal = unseen.map(Goal::Item).or(self.goal);
-                if old.epoch != self.app.epoch || unseen.is_some() {
+                let is_stale = old.epoch != self.app.epoch || unseen.is_some();
+                if is_stale {
                     self.fetch(ctx);
                 }
-                is_reselected
+                is_reselected || is_stale
             }
             Msg::Rows(goal, rows) => self.receive(ctx, goal, rows),
             Msg::Scrolled => {
@@ -200,7 +201,7 @@ impl Component for VirtualList {
                     <div class={classes!("list", props.layout.class)}>
                         <div ref={&self.scroller} role="treegrid" hidden={rows.total == 0} aria-label={&props.label} tabindex="0"
                             aria-rowcount={(rows.total + u32::from(!props.layout.columns.is_empty())).to_string()}
-                            aria-busy={(self.rows.is_none() || rows.is_searching).to_string()}
+                            aria-busy={(self.is_waiting || self.is_outdated).to_string()}
                             aria-activedescendant={self.cursor.and_then(|it| self.row(it)).map(|_| self.cursor_id.clone())}
                             onkeydown={ctx.link().callback(Msg::Key)} onscroll={ctx.link().callback(|_| Msg::Scrolled)}>
                             { row::header(props.layout, props.sorting.as_ref()) }

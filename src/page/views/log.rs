@@ -1,16 +1,14 @@
 //! Every line of the log.
 
-use std::rc::Rc;
-
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::page::list::{Layout, VirtualList};
 use crate::page::query_box::QueryBox;
 use crate::page::rich::rich;
-use crate::page::state::{Change, Msg, State, use_app};
+use crate::page::state::{Change, use_app};
 use crate::page::widgets::{chip, icon_button, setting};
-use crate::protocol::{Item, Locate, LogOptions, Rich, Target};
+use crate::protocol::{Item, LogOptions, Rich, Target};
 
 const LEVELS: [&str; 6] = ["Trace", "Debug", "Info", "Warn", "Error", "Console"];
 
@@ -25,7 +23,7 @@ pub fn LogView() -> Html {
         chip(name, is_on, app.changing(move |_| Change::LogOptions(changed)))
     };
     let levels =
-        LEVELS.iter().enumerate().filter(|&(level, _)| app.overview.level_counts.get(level) != Some(&0));
+        LEVELS.iter().enumerate().filter(|&(level, _)| app.overview.has_level.get(level) != Some(&false));
     let levels = levels.map(|(level, name)| {
         let mut changed = LogOptions { pinned: None, ..options };
         changed.hidden_levels[level] ^= true;
@@ -33,9 +31,9 @@ pub fn LogView() -> Html {
     });
 
     let from = if let Some(Item::Entry(entry)) = app.place.selection { Some(entry) } else { None };
-    let next_match =
-        go(&app, "Nothing matches.").reform(move |is_forward| Target::Match { from, is_forward });
-    let go_to = go(&app, "Type a line number, or a time such as 14:02:31, that is in this log.");
+    let state = app.clone();
+    let go_to = Callback::from(move |target| state.locate(target));
+    let next_match = go_to.reform(move |is_forward| Target::Match { from, is_forward });
     let on_go_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" {
             go_to.emit(Target::LineOrTime(event.target_unchecked_into::<HtmlInputElement>().value()));
@@ -73,19 +71,4 @@ pub fn LogView() -> Html {
                 on_status={move |status| set_status.set(status)} />
         </div>
     }
-}
-
-/// Jumps to a target, or says that there is none.
-fn go(app: &Rc<State>, if_missing: &'static str) -> Callback<Target> {
-    let app = app.clone();
-    Callback::from(move |target| {
-        let send = app.send.clone();
-        app.ask(Locate { list: app.log_list(), target }, move |entry| {
-            send.emit(
-                entry.map_or(Msg::Toast(Some(Err(if_missing.into()))), |entry| {
-                    Msg::Change(Change::Jump(entry))
-                }),
-            );
-        });
-    })
 }

@@ -18,7 +18,7 @@ use crate::protocol::{Action, Block, Button, Content, Detail, GetDetail, Item, P
 /// A longer list belongs in a table, and its last line says how much was left out.
 const MOST_LINES: usize = 60;
 
-pub fn of(logs: &Logs, lists: &Lists, question: &GetDetail) -> io::Result<Detail> {
+pub fn of(logs: &Logs, lists: &mut Lists, question: &GetDetail) -> io::Result<Detail> {
     let scene = &logs.scene(question.run);
     Ok(match question.item {
         Item::Entry(entry) => entry::of(scene, entry)?,
@@ -29,7 +29,7 @@ pub fn of(logs: &Logs, lists: &Lists, question: &GetDetail) -> io::Result<Detail
         Item::Warning(warning) => diagnostic::of(scene, &scene.run.warnings[warning], false),
         Item::Harmless(kind) => diagnostic::harmless(scene, &scene.run.harmless[kind]),
         Item::Provider(provider) => provider::of(scene, &scene.run.providers[provider]),
-        Item::Change(change) => lists.changes.detail(logs, change),
+        Item::Change(change) => lists.changes.detail(logs, change)?,
     })
 }
 

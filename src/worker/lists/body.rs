@@ -10,8 +10,8 @@ use tfsift::words::{count, printable};
 use super::outline::cells;
 use crate::protocol::{GetRows, Look, Piece, Row, Rows, Side, Tone};
 use crate::worker::mask::rich;
+use crate::worker::memo::Memo;
 use crate::worker::scene::{Scene, note};
-use crate::worker::session::Memo;
 
 /// Deeper lines are indented no further, or a narrow pane would have no room left for them.
 const DEEPEST: u16 = 12;

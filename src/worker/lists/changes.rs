@@ -15,9 +15,9 @@ use super::Logs;
 use super::outline::{Key, Outline, cells};
 use crate::protocol::*;
 use crate::worker::mask::{Restyle, joined, premasked, rich};
+use crate::worker::memo::Memo;
 use crate::worker::port::Turn;
 use crate::worker::scene::{Scene, note, result_word, took};
-use crate::worker::session::Memo;
 
 #[derive(Default)]
 pub struct Changes {
@@ -36,27 +36,39 @@ fn scenes<'a>(logs: &Logs<'a>, (run, other): (usize, Comparison)) -> [Scene<'a>;
 }
 
 impl Changes {
-    pub fn rows(&mut self, logs: &Logs, other: Comparison, question: &GetRows) -> io::Result<Rows> {
-        let subjects = (question.list.run, other);
-        let [old, new] = scenes(logs, subjects);
-        if self.subjects != Some(subjects) {
-            let [old, new] = [&old, &new].map(|scene| Subject { log: scene.log, run: scene.run_number });
-            *self = Self {
-                subjects: Some(subjects),
-                comparing: Some(Comparing::new(old, new)),
-                ..Self::default()
-            };
-        }
-        let turn = Turn::start();
-        while let Some(comparing) = self.comparing.as_mut().filter(|it| !it.is_done()) {
-            if turn.is_over() {
-                let status = rich![Piece::new(format!("Comparing… {:.0}%", comparing.progress() * 100.0))];
-                return Ok(Rows { status, is_searching: true, ..Rows::default() });
+    /// What is compared stays, so that a change can be asked for before the rows are.
+    pub fn forget_text(&mut self) {
+        *self = Self { subjects: self.subjects, ..Self::default() };
+    }
+
+    /// Compares until it is done, or else returns how far it got.
+    fn advance(&mut self, logs: &Logs, must_stop: impl Fn() -> bool) -> io::Result<Option<f64>> {
+        let Some(subjects) = self.subjects.filter(|_| self.result.is_none()) else { return Ok(None) };
+        let [old, new] =
+            scenes(logs, subjects).map(|scene| Subject { log: scene.log, run: scene.run_number });
+        let comparing = self.comparing.get_or_insert_with(|| Comparing::new(old, new));
+        while !comparing.is_done() {
+            if must_stop() {
+                return Ok(Some(comparing.progress().into()));
             }
             comparing.step(old.log, new.log)?;
         }
-        self.result = self.comparing.take().map(|it| Rc::new(it.finish())).or(self.result.take());
+        self.result = self.comparing.take().map(|it| Rc::new(it.finish()));
+        Ok(None)
+    }
+
+    pub fn rows(&mut self, logs: &Logs, other: Comparison, question: &GetRows) -> io::Result<Rows> {
+        let subjects = (question.list.run, other);
+        if self.subjects != Some(subjects) {
+            *self = Self { subjects: Some(subjects), ..Self::default() };
+        }
+        let turn = Turn::start();
+        if let Some(share) = self.advance(logs, || turn.is_over())? {
+            let status = rich![Piece::new(format!("Comparing… {:.0}%", share * 100.0))];
+            return Ok(Rows { status, is_partial: true, ..Rows::default() });
+        }
         let Some(result) = &self.result else { return Ok(Rows::default()) };
+        let [old, new] = scenes(logs, subjects);
         let outline = self.outline.get(question.list.toggled.clone(), || {
             let mut outline = Outline::new(&question.list.toggled);
             let outcomes = [&old, &new]
@@ -71,10 +83,11 @@ impl Changes {
         Ok(outline.rows(&new, question))
     }
 
-    pub fn detail(&self, logs: &Logs, change: usize) -> Detail {
+    pub fn detail(&mut self, logs: &Logs, change: usize) -> io::Result<Detail> {
+        self.advance(logs, || false)?;
         let call = self.result.as_ref().and_then(|result| result.calls.get(change));
         let Some((call, subjects)) = call.zip(self.subjects) else {
-            return Detail::titled(rich![Piece::muted("Choose a row of the comparison.")]);
+            return Ok(Detail::titled(rich![Piece::muted("Choose a row of the comparison.")]));
         };
         let mut detail = Detail::titled(name(call));
         detail.fact("Resource", call.resource.as_ref().map(|address| rich![premasked(address, Look::Code)]));
@@ -103,7 +116,7 @@ impl Changes {
             None => rich![new.or(old).map(|url| premasked(url, Look::Plain))],
         };
         detail.block("URL", Content::Code(urls));
-        detail
+        Ok(detail)
     }
 }
 
@@ -128,15 +141,9 @@ pub fn diff_lines<'a>(
 
 /// Rows select things in the run on screen, which is the older one if `is_old_shown`.
 fn lay_out(outline: &mut Outline, result: &Rc<compare::Comparison>, is_old_shown: bool) {
-    let same = [
-        count(result.same_resources, "resource"),
-        count(result.same_calls, "call"),
-        count(result.same_errors, "error"),
-    ];
-    let lead = if result.has_differences() { "The same" } else { "No differences. The same" };
     let caveats =
         result.caveats.iter().map(|caveat| rich![Piece::new(caveat.replace('`', "")).tone(Tone::Warn)]);
-    let same = rich![Piece::new(format!("{lead} in both, ids and times apart: {}.", same.join(", ")))];
+    let same = rich![Piece::new(result.sameness())];
     outline.status = joined([same].into_iter().chain(caveats), " ");
 
     let mut sections = 0;

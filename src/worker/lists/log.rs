@@ -11,10 +11,10 @@ use super::Logs;
 use super::entry_row::{self, Fold};
 use crate::protocol::*;
 use crate::worker::mask::rich;
+use crate::worker::memo::Memo;
 use crate::worker::open::OpenLog;
 use crate::worker::scene::Scene;
 use crate::worker::search::Searcher;
-use crate::worker::session::Memo;
 
 /// Places in the strip beside the scrollbar.
 const STRIP: u32 = 500;
@@ -207,7 +207,7 @@ impl LogList {
             rows.matches =
                 (0..STRIP).filter(|&it| before(it + 1) > before(it)).map(|it| it as u16 * 2).collect();
         }
-        rows.is_searching = search.is_some_and(|search| !search.is_done());
+        rows.is_partial = search.is_some_and(|search| !search.is_done());
         rows.status = match search {
             Some(search) => search.status(scene, rich![Piece::new(matches(search.hits().len()))]),
             None if shown.is_empty() => rich!["No entry has one of the chosen levels."],
@@ -216,47 +216,48 @@ impl LogList {
         Ok(rows)
     }
 
-    pub async fn locate(
-        &mut self,
-        logs: &Logs<'_>,
-        Locate { list, target }: &Locate,
-    ) -> io::Result<Option<EntryId>> {
+    pub async fn locate(&mut self, logs: &Logs<'_>, Locate { list, target }: &Locate) -> io::Result<Located> {
         let log = &logs.main.log;
-        let (from, is_forward) = match target {
-            Target::Match { .. } if list.query.is_empty() => return Ok(None),
-            Target::Match { from, is_forward } => (*from, *is_forward),
-            Target::LineOrTime(text) => {
-                return Ok(
-                    match text
-                        .trim()
-                        .replace([',', '_', ' '], "")
-                        .parse()
-                        .ok()
-                        .filter(|_| !text.contains('+'))
-                    {
-                        Some(line) => log.entry_at_line(0, line).map(|entry| entry.id),
-                        None => query::time_in(&log.runs[list.run], text.trim())
-                            .map(|time| log.entry_at_time(list.run, time)),
-                    },
-                );
+        let entry = match *target {
+            Target::LineOrTime(ref text) => at_line_or_time(log, list.run, text.trim()),
+            Target::Match { .. } if list.query.is_empty() => None,
+            Target::Match { from, is_forward } => {
+                let search = self.search(log, list);
+                let near = |hits: &Hits| match from {
+                    Some(from) if is_forward => hits.after(from),
+                    // Hits come in file order, so those before one that is known are all there.
+                    Some(from) => {
+                        hits.before(from).filter(|_| hits.contains(from) || hits.after(from).is_some())
+                    }
+                    None => hits.get(0).filter(|_| is_forward),
+                };
+                if near(search.hits()).is_none() {
+                    search.advance(logs.main).await?;
+                }
+                let hits = search.hits();
+                match near(hits) {
+                    None if !search.is_done() => return Ok(Located::NotYet),
+                    None if is_forward => hits.get(0),
+                    None => {
+                        from.and_then(|from| hits.before(from)).or(hits.get(hits.len().saturating_sub(1)))
+                    }
+                    found => found,
+                }
             }
         };
-        let search = searcher(&mut self.searcher, log, Filter::new(log, list, options(list)), &list.query);
-        let next = |hits: &Hits| from.map_or(hits.get(0), |from| hits.after(from));
-        while !search.is_done() && (!is_forward || next(search.hits()).is_none()) {
-            search.advance(logs.main).await?;
-        }
-        let hits = search.hits();
-        Ok(match is_forward {
-            true => next(hits).or(hits.get(0)),
-            false => from.and_then(|from| hits.before(from)).or(hits.get(hits.len().saturating_sub(1))),
-        })
+        Ok(entry.map_or(Located::Nowhere, Located::At))
     }
 
-    /// Every entry that the view's levels and query let through, folded or not.
-    pub async fn filtered(&mut self, open: &OpenLog, list: &List) -> io::Result<Vec<EntryId>> {
-        let filter = Filter::new(&open.log, list, options(list));
-        Ok(searcher(&mut self.searcher, &open.log, filter, &list.query).finish(open).await?.iter().collect())
+    /// For every entry that the view's levels and query let through, folded or not.
+    pub fn search(&mut self, log: &Log, list: &List) -> &mut Searcher {
+        searcher(&mut self.searcher, log, Filter::new(log, list, options(list)), &list.query)
+    }
+}
+
+fn at_line_or_time(log: &Log, run: usize, text: &str) -> Option<EntryId> {
+    match text.replace([',', '_', ' '], "").parse().ok().filter(|_| !text.contains('+')) {
+        Some(line) => log.entry_at_line(0, line).map(|entry| entry.id),
+        None => query::time_in(&log.runs[run], text).map(|time| log.entry_at_time(run, time)),
     }
 }
 

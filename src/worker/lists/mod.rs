@@ -19,10 +19,11 @@ use std::ops::Range;
 
 use tfsift::query::{Query, Search};
 
+use super::file::unreadable;
+use super::memo::Memo;
 use super::open::OpenLog;
 use super::scene::Scene;
 use super::search::Searcher;
-use super::session::{Memo, unreadable};
 use super::sharing::Sharer;
 use crate::protocol::{GetRows, List, ListKind, Rows, Slot};
 pub use changes::diff_lines;
@@ -62,7 +63,8 @@ pub struct Lists {
 impl Lists {
     /// Drops all that may hold text, which depends on the secrets revealed and the logs open.
     pub fn forget_text(&mut self) {
-        (self.outlines, self.bodies, self.changes) = Default::default();
+        (self.outlines, self.bodies) = Default::default();
+        self.changes.forget_text();
     }
 
     pub async fn rows(
@@ -118,7 +120,7 @@ impl Lists {
         });
         let mut rows = outline.rows(&scene, question);
         if let Some(searcher) = searcher {
-            (rows.status, rows.is_searching) = (searcher.status(&scene, rows.status), !searcher.is_done());
+            (rows.status, rows.is_partial) = (searcher.status(&scene, rows.status), !searcher.is_done());
         }
         Ok(rows)
     }

@@ -7,10 +7,11 @@ use tfsift::words::{count, number};
 
 use super::outline::{Key, Outline, cells};
 use crate::protocol::{Action, GetRows, Look, Piece, Rich, Row, Rows, Sharing, Tone};
+use crate::worker::file::unreadable;
 use crate::worker::mask::{premasked, rich};
+use crate::worker::memo::Memo;
 use crate::worker::port::Turn;
 use crate::worker::scene::{Scene, note};
-use crate::worker::session::{Memo, unreadable};
 use crate::worker::sharing::Sharer;
 
 /// Only new words call for a new review, since what is kept is listed all the same.
@@ -41,7 +42,7 @@ impl ReviewList {
             } else if turn.is_over() {
                 let status =
                     rich![Piece::new(format!("Looking through the log… {}%", step.done * 100 / step.total))];
-                return Ok(Rows { status, is_searching: true, ..Rows::default() });
+                return Ok(Rows { status, is_partial: true, ..Rows::default() });
             }
         }
         let mut outline = Outline::new(&question.list.toggled);

@@ -75,6 +75,15 @@ impl Comparison {
         Ok(comparing.finish())
     }
 
+    /// The sentence that counts what did not change.
+    pub fn sameness(&self) -> String {
+        let same =
+            [(self.same_resources, "resource"), (self.same_calls, "call"), (self.same_errors, "error")];
+        let same = same.map(|(amount, noun)| crate::words::count(amount, noun));
+        let lead = if self.has_differences() { "The same" } else { "No differences. The same" };
+        format!("{lead} in both, ids and times apart: {}.", same.join(", "))
+    }
+
     pub fn has_differences(&self) -> bool {
         let Self { versions, new_errors, gone_errors, resources, calls, .. } = self;
         let count = versions.len() + new_errors.len() + gone_errors.len() + resources.len() + calls.len();

@@ -16,6 +16,8 @@ const CURL_OWN: [&str; 5] = ["host", "content-length", "accept-encoding", "trans
 
 /// The request, redacted. Secrets and identifiers must be put back before it can work.
 pub fn curl(log: &Log, sharing: &mut Sharing, exchange: &Exchange) -> io::Result<String> {
+    // Only another line may show that part of this call is an identifier.
+    while !sharing.survey(log)?.is_done() {}
     let request = log.request(exchange)?.unwrap_or_default();
     let method = exchange.method.as_deref().unwrap_or("GET");
     let url = sharing.string(log, exchange.url.as_deref().unwrap_or(""), Setting::Message);

@@ -81,14 +81,6 @@ impl Query {
         merged(self.highlights(text).iter().map(|it| moved(it.start, false)..moved(it.end, true)).collect())
     }
 
-    /// Whether every word, phrase and regex of the query is in `text`, and no negated one.
-    pub fn matches_text(&self, text: &str) -> bool {
-        let holds = |term: &Term| {
-            term.needle.as_ref().is_none_or(|needle| needle.is_in(text.as_bytes()) != term.is_negated)
-        };
-        self.terms.iter().all(holds)
-    }
-
     /// Whether an exchange passes the terms that the model alone can answer.
     pub(crate) fn admits(&self, exchange: &Exchange, run: &Run) -> bool {
         let holds =

@@ -133,13 +133,7 @@ impl Printer<'_> {
         for calls in comparison.calls.chunk_by(|a, b| a.change == b.change) {
             self.section(calls[0].change.heading(), calls, |it| call(it, most_values))?;
         }
-        let same = [
-            count(comparison.same_resources, "resource"),
-            count(comparison.same_calls, "call"),
-            count(comparison.same_errors, "error"),
-        ];
-        let lead = if comparison.has_differences() { "The same" } else { "No differences. The same" };
-        writeln!(self.out, "\n{lead} in both, ids and times apart: {}.", same.join(", "))
+        writeln!(self.out, "\n{}", comparison.sameness())
     }
 
     fn section<T>(&mut self, heading: &str, items: &[T], describe: impl Fn(&T) -> String) -> io::Result<()> {

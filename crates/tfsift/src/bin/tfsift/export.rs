@@ -54,7 +54,6 @@ pub fn run(format: &Format) -> Result<ExitCode, Failure> {
             else {
                 return Err(Failure::Usage(format!("line {line} is not part of an HTTP call")));
             };
-            while !sharing.survey(&log)?.is_done() {}
             let command = export::curl(&log, &mut sharing, &log.runs[run].exchanges[exchange])?;
             return share.write(|out| writeln!(out, "{command}"));
         }
