@@ -1,6 +1,6 @@
 //! Reads the chosen files into a log.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use js_sys::{ArrayBuffer, WebAssembly};
 use tfsift::query::{Query, Search};
@@ -38,7 +38,7 @@ pub async fn read(files: Vec<File>, members: Vec<usize>, task: &mut Task) -> Res
     let (mut inputs, mut members) = (Vec::new(), members.into_iter());
     for file in &files {
         let mut input =
-            Input::open(file.name(), Rc::new(FileSource(file.clone()))).map_err(|it| refused(file, it))?;
+            Input::open(file.name(), Arc::new(FileSource(file.clone()))).map_err(|it| refused(file, it))?;
         if input.members().len() > 1 {
             let Some(number) = members.next() else { return Ok(Reading::NeedsMember(listed(&input))) };
             let name = input.members()[number].name.clone();

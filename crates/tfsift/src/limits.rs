@@ -21,7 +21,7 @@ pub const ARCHIVE_DEPTH: usize = 3;
 pub const WRAPPER_DEPTH: usize = 8;
 /// The part of one entry that is analysed. The rest is indexed, searched and exported.
 pub const ENTRY_BYTES: usize = 16 * MIB as usize;
-/// At 16 bytes each, the index must fit in a 4 GiB wasm memory beside everything else.
+/// At 8 bytes each, the index must fit in a 4 GiB wasm memory beside everything else.
 pub const ENTRIES: u32 = 100_000_000;
 /// The index keeps a run's number in 16 bits.
 pub const RUNS: usize = 65_000;

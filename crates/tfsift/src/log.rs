@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::io;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::entries::index::Index;
 use crate::entries::{Admission, Arrival, Entry, EntryId, EntryKind, EntryText, Framer, Message, Sink, Span};
@@ -44,7 +44,7 @@ pub struct Source {
     pub damage: Option<String>,
     pub(crate) ends_mid_line: bool,
     pub(crate) wrappers: Wrappers,
-    pub(crate) text: Rc<dyn ByteSource>,
+    pub(crate) text: Arc<dyn ByteSource>,
 }
 
 /// Lines as an editor numbers them.
@@ -59,7 +59,7 @@ impl Log {
     /// Reads a log that is already in memory.
     pub fn from_text(bytes: impl Into<Vec<u8>>) -> Result<Self, Refusal> {
         let mut reader = Reader::default();
-        reader.read(Input::open("log", Rc::new(bytes.into()))?, |_| {})?;
+        reader.read(Input::open("log", Arc::new(bytes.into()))?, |_| {})?;
         Ok(reader.finish())
     }
 

@@ -1,11 +1,8 @@
 //! Drives the one pass: sources in, a `Log` out.
 
-use std::io::Read;
-use std::rc::Rc;
-
 use crate::entries::Framer;
 use crate::extract::Pass;
-use crate::input::{self, ByteSource, Input, KeptText};
+use crate::input::{self, Block, Input, Unpacked};
 use crate::lines::Splitter;
 use crate::log::{Log, Source};
 use crate::text::Scan;
@@ -41,33 +38,15 @@ impl Reader {
 
     /// Reads a whole source by itself, unpacking and decoding as needed.
     pub fn read(&mut self, input: Input, mut on_progress: impl FnMut(Progress)) -> Result<(), Refusal> {
-        let mut kept = (!input.is_plain()).then(KeptText::default);
-        let damage = input.with_text(|text, position| {
-            let mut chunk = Vec::with_capacity(KeptText::BLOCK);
-            loop {
-                chunk.clear();
-                let filled = text.take(KeptText::BLOCK as u64).read_to_end(&mut chunk);
-                self.push(&chunk)?;
-                if let Some(kept) = &mut kept {
-                    if !self.forgets_text {
-                        kept.push(&chunk);
-                    }
-                    self.check_unpacked(kept, position())?;
-                }
-                on_progress(Progress { bytes: position(), ..self.progress() });
-                match filled {
-                    Ok(KeptText::BLOCK) => {}
-                    Ok(_) => return Ok(None),
-                    Err(error) if kept.is_none() => return Err(error.into()),
-                    Err(error) if self.splitter.lines() == 0 => {
-                        return Err(Refusal::BadArchive(error.to_string()));
-                    }
-                    Err(error) => return Ok(Some(error.to_string())),
-                }
-            }
+        let unpacked = input.blocks(!self.forgets_text, |&Block { ref text, position }| {
+            self.push(text)?;
+            on_progress(Progress { bytes: position, ..self.progress() });
+            if !input.is_plain() && self.is_bomb(position) { Err(Refusal::Bomb) } else { Ok(()) }
         })?;
-        let text = kept.map_or(input.bytes.clone(), |kept| Rc::new(kept) as Rc<dyn ByteSource>);
-        self.end_source(&input, text, damage)
+        match unpacked.damage {
+            Some(damage) if self.splitter.lines() == 0 => Err(Refusal::BadArchive(damage)),
+            _ => self.end_source(&input, unpacked),
+        }
     }
 
     /// Takes the next chunk of a plain source. Where chunks are cut does not matter.
@@ -90,14 +69,14 @@ impl Reader {
 
     /// Ends a plain source, all of which has been pushed.
     pub fn end(&mut self, input: Input) -> Result<(), Refusal> {
-        self.end_source(&input, input.bytes.clone(), None)
+        self.end_source(&input, Unpacked { text: input.bytes.clone(), damage: None })
     }
 
     pub fn progress(&self) -> Progress {
         Progress { bytes: self.splitter.size(), entries: self.pass.log_entries }
     }
 
-    fn check_unpacked(&self, kept: &KeptText, packed: u64) -> Result<(), Refusal> {
+    fn is_bomb(&self, packed: u64) -> bool {
         let most = if self.pass.log_entries == 0 {
             limits::SUSPECT_BYTES_WITHOUT_LOG
         } else {
@@ -106,18 +85,10 @@ impl Reader {
         let size = self.splitter.size();
         let is_suspect = size > packed * limits::SUSPECT_RATIO;
         // Lines of a few bytes cost far more in the index than they do unpacked.
-        if is_suspect && (size > most || u64::from(self.pass.index.count()) > limits::SUSPECT_ENTRIES) {
-            return Err(Refusal::Bomb);
-        }
-        if kept.memory() > limits::KEPT_BYTES { Err(Refusal::TooLargeUnpacked) } else { Ok(()) }
+        is_suspect && (size > most || u64::from(self.pass.index.count()) > limits::SUSPECT_ENTRIES)
     }
 
-    fn end_source(
-        &mut self,
-        input: &Input,
-        text: Rc<dyn ByteSource>,
-        damage: Option<String>,
-    ) -> Result<(), Refusal> {
+    fn end_source(&mut self, input: &Input, Unpacked { text, damage }: Unpacked) -> Result<(), Refusal> {
         let (mut splitter, mut framer, head) = (
             std::mem::take(&mut self.splitter),
             std::mem::take(&mut self.framer),
@@ -155,7 +126,8 @@ impl Reader {
 
     /// Analyses all that has been read. At least one source must have been.
     pub fn finish(self) -> Log {
-        let Pass { mut index, loggers, runs, secrets, log_entries, .. } = self.pass;
+        // In a block, so that the rest of the pass is freed before analysis needs room.
+        let Pass { mut index, loggers, runs, secrets, log_entries, .. } = { self.pass };
         let mut runs = analysis::analyse(runs.facts, &self.sources, &loggers.all, &mut index);
         findings::diagnose(&mut runs);
         Log {

@@ -36,6 +36,7 @@ pub(crate) fn analyse(
         facts.traffic.finish();
         facts.run.exchanges = std::mem::take(&mut facts.traffic.exchanges);
         facts.run.exchanges.shrink_to_fit();
+        facts.run.warnings.shrink_to_fit();
         providers::complete(&mut facts, loggers);
         backend::note_failures(&mut facts.run);
         errors::merge(&mut facts);

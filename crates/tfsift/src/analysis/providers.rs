@@ -57,6 +57,7 @@ pub(super) fn complete(facts: &mut Facts, loggers: &[Logger]) {
                     registration.note(name, Registration::Registered, at);
                 }
             }
+            _ if message.is_empty() => {}
             _ => {
                 if let Some(name) = between(message, "not registered to use namespace '", "'") {
                     registration.note(name, Registration::Missing, at);

@@ -38,6 +38,7 @@ pub(super) fn build(facts: &mut Facts) {
     for warning in &mut facts.run.warnings {
         warning.resource = warning.address.as_ref().and_then(|address| builder.numbers.get(address).copied());
     }
+    builder.resources.shrink_to_fit();
     facts.run.resources = builder.resources;
 }
 
@@ -145,6 +146,8 @@ fn start(resource: &mut Resource, step: Step, console_step: Option<&mut Option<u
             number
         }
         None => {
+            // Most resources have one step, and a vector starts with room for four.
+            steps.reserve_exact(usize::from(steps.is_empty()));
             steps.push(step);
             steps.len() - 1
         }

@@ -220,11 +220,9 @@ fn progress(line: &[u8]) -> Option<Console<'_>> {
 
 /// A leading resource address, and the rest. Its keys may hold anything.
 pub(crate) fn address(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let is_plain =
-        |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || matches!(byte, b'_' | b'-' | b'.');
     let mut rest = text;
     loop {
-        rest = rest.take_while(is_plain).1;
+        rest = rest.take_word(*b"_-.").1;
         rest = match rest {
             [b'[', b'"', key @ ..] => key.cut("\"]")?.1,
             [b'[', index @ ..] => index.take_while(|byte| byte.is_ascii_digit()).1.after("]")?,

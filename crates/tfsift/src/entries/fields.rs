@@ -24,9 +24,31 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Reads fields from the colon that ends a message's words, as far as they go.
-pub(crate) fn parse(text: &[u8]) -> Fields<'_> {
-    read(text.after(":").unwrap_or(text)).0
+/// The fields that are still to be read from a text.
+pub(super) struct Pairs<'a>(&'a [u8]);
+
+impl<'a> Pairs<'a> {
+    /// From the colon that ends a message's words, as far as fields go.
+    pub fn after_words(text: &'a [u8]) -> Self {
+        Self(text.after(":").unwrap_or(text))
+    }
+}
+
+impl<'a> Iterator for Pairs<'a> {
+    type Item = Pair<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Pair<'a>> {
+        self.0 = self.0.trim_ascii_start();
+        let (name, after_key) = key(self.0)?;
+        let value;
+        (value, self.0) = match after_key {
+            [b'"', quoted @ ..] => self::quoted(quoted),
+            [b'\n', ..] => block(after_key),
+            _ => bare(after_key),
+        };
+        Some((name.into(), value))
+    }
 }
 
 /// Parts a message from its fields. Nothing marks the place, so the whole rest must parse.
@@ -38,7 +60,9 @@ pub(crate) fn split(text: &[u8]) -> (&[u8], Fields<'_>) {
         matches!(rest.first(), Some(b' ' | b'\n')) && key(rest.head(200).trim_ascii_start()).is_some()
     });
     for at in places.take(TRIES) {
-        if let (fields, b"") = read(&text[at + 1..]) {
+        let (mut pairs, mut fields) = (Pairs(&text[at + 1..]), Fields::with_room());
+        fields.0.extend(&mut pairs);
+        if pairs.0.is_empty() {
             return (&text[..at], fields);
         }
     }
@@ -59,31 +83,16 @@ pub(super) fn before_timestamp(text: &[u8]) -> Option<&[u8]> {
     Some(text.before(":").unwrap_or(text))
 }
 
-fn read(mut rest: &[u8]) -> (Fields<'_>, &[u8]) {
-    let mut fields = Fields::with_room();
-    loop {
-        rest = rest.trim_ascii_start();
-        let Some((name, after_key)) = key(rest) else { return (fields, rest) };
-        let (value, after_value) = match after_key {
-            [b'"', quoted @ ..] => self::quoted(quoted),
-            [b'\n', ..] => block(after_key),
-            _ => bare(after_key),
-        };
-        fields.0.push((name.into(), value));
-        rest = after_value;
-    }
-}
-
 #[inline(always)]
 fn key(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let end = memchr::memchr3(b'=', b' ', b'\n', text.head(200))?;
+    let end = text.head(200).find_near(*b"= \n")?;
     let starts_well = text[0].is_ascii_alphabetic() || text[0] == b'@';
     (starts_well && text[end] == b'=').then(|| (&text[..end], &text[end + 1..]))
 }
 
 #[inline(always)]
 fn bare(text: &[u8]) -> (Cow<'_, [u8]>, &[u8]) {
-    let mut end = memchr::memchr2(b' ', b'\n', text).unwrap_or(text.len());
+    let mut end = text.find_near(*b" \n").unwrap_or(text.len());
     if text.starts_with(b"[") || text.starts_with(b"map[") {
         // Lists and maps hold spaces, and still have no quotes.
         let closes = |&at: &usize| ends_value(&text[at + 1..], false);
@@ -96,7 +105,9 @@ fn bare(text: &[u8]) -> (Cow<'_, [u8]>, &[u8]) {
 fn quoted(text: &[u8]) -> (Cow<'_, [u8]>, &[u8]) {
     let (mut has_escapes, mut has_bare_quotes) = (false, false);
     let mut end = text.len();
-    for at in memchr::memchr_iter(b'"', text) {
+    let mut from = 0;
+    while let Some(at) = text[from..].find_near(*b"\"").map(|found| from + found) {
+        from = at + 1;
         if at > 0 && text[at - 1] == b'\\' && at + 1 < text.len() {
             has_escapes = true;
         } else if ends_value(&text[at + 1..], has_bare_quotes) {

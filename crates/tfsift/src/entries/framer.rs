@@ -296,7 +296,7 @@ impl Stream {
         let is_raw = record.origin == Origin::Plugin && !record.is_complete;
         if is_raw && (record.lines == 1 || !record.is_tagged && self.relay.is_reading(record.logger)) {
             // A line relayed raw is one line long. Whatever followed it is someone else's.
-            record.text.truncate(memchr::memchr(b'\n', &record.text).unwrap_or(record.text.len()));
+            record.text.truncate(record.text.find_near(*b"\n").unwrap_or(record.text.len()));
             self.relay.line(record, sink);
         } else {
             sink.message(&record.message());

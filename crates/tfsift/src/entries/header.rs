@@ -104,7 +104,7 @@ fn logger(rest: &[u8]) -> Option<(Origin, &[u8], &[u8])> {
 #[inline(always)]
 fn name_and_rest(text: &[u8]) -> Option<(&[u8], &[u8])> {
     // Newer hclog writes no colon after the name when the message is empty.
-    let (name, rest) = text.split_at(memchr::memchr2(b':', b' ', text).unwrap_or(text.len()));
+    let (name, rest) = text.split_at(text.find_near(*b": ").unwrap_or(text.len()));
     let said = if rest.len() > 1 { rest.after(": ")? } else { b"" };
     Some((name, said))
 }

@@ -1,7 +1,8 @@
-//! Sixteen bytes for each entry, in pages that carry the 64-bit offset, line and time.
+//! Every entry of a log, in pages of eight-byte rows.
 
 use std::ops::Range;
 
+use super::page::Page;
 use super::{Arrival, Level, Millis, Noise};
 
 /// An entry's number. It runs on from one source into the next.
@@ -40,11 +41,6 @@ pub enum EntryKind {
     Text,
 }
 
-const KINDS: [EntryKind; 6] = {
-    use EntryKind::*;
-    [Log, Relayed, Continuation, Console, Wrapper, Text]
-};
-
 /// All that the index knows of one entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -66,34 +62,6 @@ pub struct Entry {
 }
 
 pub(crate) const NO_RUN: u16 = u16::MAX;
-const NO_TIME: i32 = i32::MIN;
-const PAGE_ROWS: usize = 4096;
-
-#[derive(Clone, Copy)]
-struct Row {
-    offset: u32,
-    time: i32,
-    line: u16,
-    run: u16,
-    logger: u16,
-    level: Option<Level>,
-    /// The kind, the noise, and whether the entry begins inside its line.
-    flags: u8,
-}
-
-const _: () = assert!(size_of::<Row>() == 16);
-const KIND: u8 = 0x07;
-const NOISE_SHIFT: u8 = 3;
-const MID_LINE: u8 = 0x80;
-
-struct Page {
-    first: EntryId,
-    source: usize,
-    offset: u64,
-    line: u64,
-    time: Option<Millis>,
-    rows: Vec<Row>,
-}
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -107,39 +75,27 @@ pub(crate) struct Index {
 
 impl Index {
     #[inline(always)]
-    pub fn push(&mut self, entry: &Arrival, run: u16, logger: u16) -> EntryId {
+    pub fn push(&mut self, entry: &Arrival, run: u16, logger: u16) {
         let source = self.ends.len();
-        let fitted =
-            self.pages.last_mut().filter(|page| page.source == source).and_then(|page| page.fit(entry));
-        let (offset, line, time) = fitted.unwrap_or_else(|| self.turn_page(entry));
-        let noise = (entry.kind == EntryKind::Log)
-            .then(|| Noise::of(entry.origin, entry.level, entry.text))
-            .flatten();
-        let flags = entry.kind as u8
-            | noise.map_or(0, |noise| noise as u8) << NOISE_SHIFT
-            | if entry.is_mid_line { MID_LINE } else { 0 };
-        let page = self.pages.last_mut().expect("a page was just found or added");
-        page.rows.push(Row { offset, time, line, run, logger, level: entry.level, flags });
+        let page = self.pages.last_mut().filter(|page| page.source == source);
+        if page.and_then(|page| page.push(entry, run, logger)).is_none() {
+            self.turn_page(entry, run, logger);
+        }
         self.count += 1;
-        self.count - 1
     }
 
     #[cold]
-    fn turn_page(&mut self, entry: &Arrival) -> (u32, u16, i32) {
-        if let Some(page) = self.pages.last_mut() {
-            page.rows.shrink_to_fit();
-        }
-        let Arrival { offset, line, time, .. } = *entry;
-        let rows = Vec::with_capacity(PAGE_ROWS);
-        self.pages.push(Page { first: self.count, source: self.ends.len(), offset, line, time, rows });
-        (0, 0, time.map_or(NO_TIME, |_| 0))
+    fn turn_page(&mut self, entry: &Arrival, run: u16, logger: u16) {
+        self.pages.last_mut().into_iter().for_each(Page::close);
+        let mut page = Page::starting_at(entry, self.count, self.ends.len());
+        page.push(entry, run, logger).expect("any entry fits a page of its own");
+        self.pages.push(page);
     }
 
     #[inline]
     pub fn mark_relayed(&mut self, id: EntryId, level: Option<Level>) {
         let page = self.pages.iter_mut().rfind(|page| page.first <= id).expect("an indexed entry");
-        let row = &mut page.rows[(id - page.first) as usize];
-        (row.flags, row.level) = (row.flags & MID_LINE | EntryKind::Relayed as u8, level);
+        page.mark_relayed((id - page.first) as usize, level);
     }
 
     pub fn end_source(&mut self, size: u64, lines: u64) {
@@ -155,36 +111,37 @@ impl Index {
         let first_page = self.pages.partition_point(|page| page.first <= start).saturating_sub(1);
         (first_page..self.pages.len()).flat_map(move |number| {
             let page = &self.pages[number];
-            (start.saturating_sub(page.first) as usize..page.rows.len())
-                .map(move |row| self.entry(number, row))
+            (start.saturating_sub(page.first) as usize..page.len()).map(move |row| self.entry(number, row))
         })
     }
 
     #[inline]
     fn entry(&self, page_number: usize, row_number: usize) -> Entry {
         let page = &self.pages[page_number];
-        let row = page.rows[row_number];
-        let next = page.rows.get(row_number + 1).map(|row| (page, row)).or_else(|| {
-            let next = self.pages.get(page_number + 1).filter(|next| next.source == page.source)?;
-            Some((next, &next.rows[0]))
-        });
-        let (end, end_line) = next.map_or(self.ends[page.source], |(page, next)| {
-            let line = page.line + u64::from(next.line);
-            (page.offset + u64::from(next.offset), line - u64::from(next.flags & MID_LINE == 0))
-        });
+        let next = if row_number + 1 < page.len() {
+            Some(page.start(row_number + 1))
+        } else {
+            self.pages
+                .get(page_number + 1)
+                .filter(|next| next.source == page.source)
+                .map(|next| next.start(0))
+        };
+        let (end, end_line) = next
+            .map_or(self.ends[page.source], |next| (next.offset, next.line - u64::from(!next.is_mid_line)));
+        let (start, (run, logger)) = (page.start(row_number), page.speaker(row_number));
+        let (kind, noise, level) = page.traits(row_number);
         Entry {
             id: page.first + row_number as u32,
             source: page.source,
-            bytes: page.offset + u64::from(row.offset)..end,
-            line: page.line + u64::from(row.line),
+            bytes: start.offset..end,
+            line: start.line,
             end_line,
-            kind: KINDS[usize::from(row.flags & KIND)],
-            noise: [None, Some(Noise::Graph), Some(Noise::Schema), None]
-                [usize::from(row.flags >> NOISE_SHIFT & 3)],
-            level: row.level,
-            time: page.time.filter(|_| row.time != NO_TIME).map(|base| base + Millis::from(row.time)),
-            logger: row.logger.into(),
-            run: self.run_numbers.get(usize::from(row.run)).copied().flatten(),
+            kind,
+            noise,
+            level,
+            time: page.time(row_number),
+            logger: logger.into(),
+            run: self.run_numbers.get(usize::from(run)).copied().flatten(),
         }
     }
 
@@ -201,21 +158,5 @@ impl Index {
             }
         }
         self.iter(low).next().filter(|entry| entry.source == source)
-    }
-}
-
-impl Page {
-    /// The entry's offset, line and time from this page's, if it has room and they fit.
-    #[inline(always)]
-    fn fit(&mut self, entry: &Arrival) -> Option<(u32, u16, i32)> {
-        let time = match entry.time {
-            Some(time) => {
-                (time - *self.time.get_or_insert(time)).try_into().ok().filter(|&time| time != NO_TIME)?
-            }
-            None => NO_TIME,
-        };
-        let place =
-            ((entry.offset - self.offset).try_into().ok()?, (entry.line - self.line).try_into().ok()?);
-        (self.rows.len() < PAGE_ROWS).then_some((place.0, place.1, time))
     }
 }

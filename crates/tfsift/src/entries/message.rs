@@ -1,4 +1,4 @@
-use super::fields::{self, Fields};
+use super::fields::{self, Fields, Pair, Pairs};
 use super::{Level, Millis, Span, json};
 
 /// Who wrote an entry.
@@ -33,19 +33,32 @@ pub(crate) struct Message<'a> {
 }
 
 impl<'a> Message<'a> {
-    /// The fields of a message whose own words are the first `words` bytes of its text.
-    pub fn fields(&self, words: usize) -> Fields<'a> {
+    /// Hands over the fields of a message whose own words are the first `words` bytes of its text.
+    #[inline(always)]
+    pub fn each_field(&self, words: usize, take: impl FnMut(Pair<'a>)) {
         match self.json {
-            Some(record) => json::fields(record),
-            None => fields::parse(&self.text[words..]),
+            Some(record) => json::fields(record).0.into_iter().for_each(take),
+            None => Pairs::after_words(&self.text[words..]).for_each(take),
         }
+    }
+
+    /// The length of `words`, if the message's own words are exactly those.
+    #[inline(always)]
+    pub fn says(&self, words: &str) -> Option<usize> {
+        let rest = self.text.strip_prefix(words.as_bytes())?;
+        (rest.is_empty() || rest[0] == b':').then_some(words.len())
     }
 
     /// The fields, if the message's own words are exactly `words`.
     #[inline(always)]
     pub fn fields_after(&self, words: &str) -> Option<Fields<'a>> {
-        let rest = self.text.strip_prefix(words.as_bytes())?;
-        (rest.is_empty() || rest[0] == b':').then(|| self.fields(words.len()))
+        self.says(words).map(|words| self.fields(words))
+    }
+
+    fn fields(&self, words: usize) -> Fields<'a> {
+        let mut fields = Fields::with_room();
+        self.each_field(words, |pair| fields.0.push(pair));
+        fields
     }
 
     /// The message's own words and its fields, where the words are not known beforehand.

@@ -14,6 +14,7 @@ pub(crate) mod json;
 mod level;
 mod message;
 mod noise;
+mod page;
 mod record;
 mod relay;
 mod sink;

@@ -24,7 +24,7 @@ impl Noise {
             ]);
             return (origin == Origin::Plugin && is_table).then_some(Self::Schema);
         }
-        let speaker = &text[..memchr::memchr2(b':', b' ', text.head(48))?];
+        let speaker = &text[..text.head(48).find_near(*b": ")?];
         match speaker {
             _ if speaker.ends_with(b"Transformer") => Some(Self::Graph),
             b"dag/walk" | b"vertex" | b"Graph" | b"states.SyncState" => Some(Self::Graph),

@@ -1,17 +1,17 @@
 //! Unpacked text, kept in memory as independent LZ4 blocks so that any range can be read again.
 
-use std::cell::RefCell;
 use std::io;
+use std::sync::Mutex;
 
 use super::ByteSource;
 
 #[derive(Default)]
-pub(crate) struct KeptText {
+pub(super) struct KeptText {
     blocks: Vec<Box<[u8]>>,
     size: u64,
     memory: u64,
     /// The block read last, and its text: neighbouring rows are asked for one by one.
-    recent: RefCell<(Option<usize>, Vec<u8>)>,
+    recent: Mutex<(Option<usize>, Vec<u8>)>,
 }
 
 impl KeptText {
@@ -19,7 +19,7 @@ impl KeptText {
 
     /// Every block but the last must be `BLOCK` bytes long.
     pub fn push(&mut self, block: &[u8]) {
-        let scratch = &mut self.recent.get_mut().1;
+        let scratch = &mut self.recent.get_mut().expect("no read has panicked").1;
         scratch.resize(lz4_flex::block::get_maximum_output_size(Self::BLOCK), 0);
         let length = lz4_flex::block::compress_into(block, scratch).expect("room for the worst case");
         self.blocks.push(scratch[..length].into());
@@ -41,7 +41,7 @@ impl ByteSource for KeptText {
         if offset + buffer.len() as u64 > self.size {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        let (recent, text) = &mut *self.recent.borrow_mut();
+        let (recent, text) = &mut *self.recent.lock().expect("no read has panicked");
         while !buffer.is_empty() {
             let block = (offset / Self::BLOCK as u64) as usize;
             if *recent != Some(block) {

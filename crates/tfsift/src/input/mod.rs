@@ -1,14 +1,18 @@
 //! Stage 1: from a file's bytes to UTF-8 text that can be read again by range.
 
+mod ahead;
+mod blocks;
 mod kept;
 mod sniff;
 mod unpack;
 mod utf16;
 
+use std::cell::Cell;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::rc::Rc;
+use std::sync::Arc;
 
-pub(crate) use kept::KeptText;
+pub(crate) use blocks::{Block, Unpacked};
 pub(crate) use sniff::refuse_other_text;
 pub use unpack::Member;
 
@@ -16,7 +20,7 @@ use crate::{Refusal, limits};
 use sniff::Packing;
 
 /// The core's only view of a file.
-pub trait ByteSource {
+pub trait ByteSource: Send + Sync {
     fn size(&self) -> u64;
     /// Fills all of `buffer` from `offset`, or fails.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
@@ -35,14 +39,14 @@ impl ByteSource for Vec<u8> {
 /// A file whose first bytes have been looked at.
 pub struct Input {
     pub(crate) name: String,
-    pub(crate) bytes: Rc<dyn ByteSource>,
+    pub(crate) bytes: Arc<dyn ByteSource>,
     packing: Packing,
     members: Vec<Member>,
     chosen: usize,
 }
 
 impl Input {
-    pub fn open(name: impl Into<String>, bytes: Rc<dyn ByteSource>) -> Result<Self, Refusal> {
+    pub fn open(name: impl Into<String>, bytes: Arc<dyn ByteSource>) -> Result<Self, Refusal> {
         if bytes.size() > limits::FILE_BYTES {
             return Err(Refusal::TooLarge);
         }
@@ -78,14 +82,14 @@ impl Input {
 
 /// `Read + Seek` over a source, for the libraries that pull their input.
 struct Cursor {
-    bytes: Rc<dyn ByteSource>,
+    bytes: Arc<dyn ByteSource>,
     at: u64,
-    on_read: Rc<std::cell::Cell<u64>>,
+    on_read: Rc<Cell<u64>>,
 }
 
 impl Cursor {
     /// A browser pays for each read, so reads are large.
-    fn buffered(bytes: &Rc<dyn ByteSource>) -> BufReader<Self> {
+    fn buffered(bytes: &Arc<dyn ByteSource>) -> BufReader<Self> {
         BufReader::with_capacity(1 << 20, Self { bytes: bytes.clone(), at: 0, on_read: Rc::default() })
     }
 }

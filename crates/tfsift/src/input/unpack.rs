@@ -43,7 +43,7 @@ pub(super) fn members(file: impl Read + Seek) -> Result<Vec<Member>, Refusal> {
 
 impl Input {
     /// Hands `consume` the text, and a function that tells how far into the file it has got.
-    pub(crate) fn with_text<T>(
+    pub(super) fn with_text<T>(
         &self,
         consume: impl FnOnce(&mut dyn Read, &dyn Fn() -> u64) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {

@@ -5,8 +5,6 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use crate::text::finder;
-
 /// Longer than any colour code.
 const LONGEST_CODE: usize = 48;
 
@@ -50,7 +48,7 @@ fn strip_mangled(line: &[u8], plain: &mut Vec<u8>) -> bool {
             .expect("a fixed, valid pattern")
     });
     // Every coloured line has a reset, which keeps `[5m elapsed]` in a plain line safe.
-    if finder!("[0m").find(line).is_none() {
+    if !memchr::memchr_iter(b'[', line).any(|at| line[at..].starts_with(b"[0m")) {
         return false;
     }
     plain.clear();

@@ -1,5 +1,7 @@
 //! Finds the times at the start of lines. `entries::clock` turns them into numbers.
 
+use wide::u8x16;
+
 use crate::text::Scan;
 
 /// A time as written.
@@ -20,12 +22,10 @@ impl Stamp {
     /// A date and time as hclog, Go's `log` or RFC 3339 write it; its count of decimals; the rest.
     #[inline(always)]
     pub fn parse(line: &[u8]) -> Option<(Self, usize, &[u8])> {
-        let start: &[u8; 19] = line.first_chunk()?;
-        let (iso, go) = (b"0000-00-00T00:00:00", b"0000/00/00 00:00:00");
-        let shape = if start[4] == b'-' { iso } else { go };
-        // No early exit, so that this compiles to a few vector instructions.
-        let misfit = |(&byte, &want): (&u8, &u8)| byte.wrapping_sub(want) > if want == b'0' { 9 } else { 0 };
-        if start.iter().zip(shape).fold(false, |any, pair| any | misfit(pair)) {
+        let (minute, [b':', b'0'..=b'9', b'0'..=b'9', ..]) = line.split_first_chunk()? else { return None };
+        let shape = if minute[4] == b'-' { b"0000-00-00T00:00" } else { b"0000/00/00 00:00" };
+        const LEEWAY: [u8; 16] = [9, 9, 9, 9, 0, 9, 9, 0, 9, 9, 0, 9, 9, 0, 9, 9];
+        if (u8x16::new(*minute) - u8x16::new(*shape)).saturating_sub(u8x16::new(LEEWAY)) != u8x16::ZERO {
             return None;
         }
         let (millis, decimals, rest) = seconds(&line[17..]);
@@ -38,7 +38,7 @@ impl Stamp {
             }
             _ => (None, rest),
         };
-        Some((Self { minute: *line.first_chunk()?, millis, zone }, decimals, rest))
+        Some((Self { minute: *minute, millis, zone }, decimals, rest))
     }
 
     /// `10:00:00.123`, and the rest.
@@ -65,7 +65,11 @@ impl Stamp {
 fn seconds(text: &[u8]) -> (u16, usize, &[u8]) {
     let whole = two(text).min(60) * 1000;
     let Some(fraction) = text[2..].after(".") else { return (whole, 0, &text[2..]) };
+    if let [b'0'..=b'9', b'0'..=b'9', last @ b'0'..=b'9', rest @ ..] = fraction {
+        let (finer, rest) = rest.take_while(|byte| byte.is_ascii_digit());
+        return (whole + two(fraction) * 10 + u16::from(last - b'0'), 3 + finer.len(), rest);
+    }
     let (digits, rest) = fraction.take_while(|byte| byte.is_ascii_digit());
     let digit = |at: usize| digits.get(at).map_or(0, |digit| u16::from(digit - b'0'));
-    (whole + digit(0) * 100 + digit(1) * 10 + digit(2), digits.len(), rest)
+    (whole + digit(0) * 100 + digit(1) * 10, digits.len(), rest)
 }

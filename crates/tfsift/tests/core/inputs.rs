@@ -1,6 +1,6 @@
 //! Archives, limits, and files that are not logs.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use tfsift::model::Outcome;
 use tfsift::{Input, Log, Reader, Refusal, limits};
@@ -39,7 +39,7 @@ fn other_files_are_named_for_what_they_are() {
 #[test]
 fn a_zip_gives_its_largest_member_unless_told() {
     let (small, large) = (text("state-locked"), text("dependency-cycle"));
-    let bytes = Rc::new(zip(&[("1_plan.txt", small.as_bytes()), ("2_apply.txt", large.as_bytes())]));
+    let bytes = Arc::new(zip(&[("1_plan.txt", small.as_bytes()), ("2_apply.txt", large.as_bytes())]));
     for (member, kind) in [(None, "cycle"), (Some("1_plan.txt"), "state-locked")] {
         let (mut input, mut reader) = (Input::open("logs.zip", bytes.clone()).unwrap(), Reader::default());
         member.into_iter().for_each(|member| input.choose(member).unwrap());
@@ -89,7 +89,7 @@ fn deep_nesting_and_huge_files_are_refused() {
             panic!("the size alone decides")
         }
     }
-    assert!(matches!(Input::open("huge", Rc::new(Huge)), Err(Refusal::TooLarge)));
+    assert!(matches!(Input::open("huge", Arc::new(Huge)), Err(Refusal::TooLarge)));
     let nested = |depth| (0..depth).fold(plugin(0, "hello").into_bytes(), |bytes, _| gzip(&bytes));
     assert!(Log::from_text(nested(limits::ARCHIVE_DEPTH)).is_ok());
     assert!(matches!(refusal(nested(limits::ARCHIVE_DEPTH + 1)), Refusal::TooDeep));

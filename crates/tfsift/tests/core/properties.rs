@@ -1,6 +1,6 @@
 //! However a log was cut, encoded or wrapped, it means the same.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
@@ -106,7 +106,7 @@ proptest! {
             let Some(chunk) = rest.split_off(..rest.len().min(*size)).filter(|chunk| !chunk.is_empty()) else { break };
             reader.push(chunk).unwrap();
         }
-        reader.end(Input::open("log", Rc::new(text.to_vec())).unwrap()).unwrap();
+        reader.end(Input::open("log", Arc::new(text.to_vec())).unwrap()).unwrap();
         let (pushed, whole) = (reader.finish(), Log::from_text(text).unwrap());
         prop_assert!(report(&pushed) == report(&whole) && pushed.entries(0).eq(whole.entries(0)));
     }

@@ -1,6 +1,6 @@
 use std::io::Write;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value;
 use tfsift::{Input, Log, Reader};
@@ -21,7 +21,7 @@ pub fn text(name: &str) -> String {
 pub fn open_together(files: &[&str]) -> Log {
     let mut reader = Reader::default();
     for file in files {
-        reader.read(Input::open("file", Rc::new(file.as_bytes().to_vec())).unwrap(), |_| {}).unwrap();
+        reader.read(Input::open("file", Arc::new(file.as_bytes().to_vec())).unwrap(), |_| {}).unwrap();
     }
     reader.finish()
 }

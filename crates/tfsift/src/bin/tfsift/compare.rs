@@ -9,7 +9,7 @@ use tfsift::compare::{
     self, BodyChanges, CallChange, CallChangeKind, Comparison, ErrorChange, ResourceSide, RunSide, Subject,
 };
 use tfsift::model::{Outcome, ResourceResult};
-use tfsift::words::{count, duration, number, printable};
+use tfsift::words::{duration, number, printable};
 
 use crate::Failure;
 use crate::open::{Source, choose_run};

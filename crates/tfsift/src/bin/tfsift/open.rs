@@ -1,10 +1,9 @@
 //! Opens the files that a command names.
 
-use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -58,7 +57,7 @@ fn read(reader: &mut Reader, path: &Path, member: Option<&str>) -> Result<(), Fa
     let mut read = || {
         let file = OpenFile::new(path)?;
         let (size, began, mut bar) = (file.size, Instant::now(), None);
-        let mut input = Input::open(&name, Rc::new(file))?;
+        let mut input = Input::open(&name, Arc::new(file))?;
         member.map_or(Ok(()), |member| input.choose(member))?;
         reader.read(input, |progress| {
             if began.elapsed() > QUIET {
@@ -77,7 +76,7 @@ fn progress_bar(size: u64) -> ProgressBar {
 }
 
 struct OpenFile {
-    file: RefCell<File>,
+    file: Mutex<File>,
     size: u64,
 }
 
@@ -108,7 +107,7 @@ impl ByteSource for OpenFile {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let mut file = self.file.borrow_mut();
+        let mut file = self.file.lock().expect("no read has panicked");
         file.seek(SeekFrom::Start(offset))?;
         file.read_exact(buffer)
     }

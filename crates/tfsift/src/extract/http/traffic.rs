@@ -224,6 +224,7 @@ impl Traffic {
 
     pub fn finish(&mut self) {
         while self.give_up_on_body().is_some() {}
+        (self.open, self.latest, self.rpcs) = Default::default();
     }
 
     /// Pairs a response, and returns its exchange's number.

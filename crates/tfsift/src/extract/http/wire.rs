@@ -66,9 +66,8 @@ pub(super) fn dump(text: &[u8]) -> Option<Part<'_>> {
 /// Reads headers, and returns what follows them.
 pub(super) fn headers<'a>(mut rest: &'a [u8], part: &mut Part<'a>) -> &'a [u8] {
     loop {
-        let (name, after_name) =
-            rest.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_');
-        let Some(value) = after_name.after(":").filter(|_| !name.is_empty()) else {
+        let (name, after_name) = rest.take_word(*b"-_");
+        let Some(value) = after_name.after(":").filter(|_| name.first().is_some_and(u8::is_ascii)) else {
             return rest.trim_ascii();
         };
         let (value, later) = next_line(value);

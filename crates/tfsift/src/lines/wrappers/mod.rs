@@ -1,13 +1,11 @@
 //! What CI systems, containers and web pages put around each line. One file per wrapper.
 
+mod arrival_time;
 mod ci_annotation;
-mod ci_timestamp;
 mod compose;
-mod cri;
 mod docker_json;
 mod gh_run_view;
 mod gist;
-mod gitlab;
 mod jenkins;
 mod kubectl;
 mod markdown_quote;
@@ -23,10 +21,8 @@ use super::stamp::Stamp;
 use crate::entries::Level;
 
 /// Tried in this order, again and again, since wrappers stack.
-const ALL: [Wrapper; 16] = [
-    gitlab::WRAPPER,
-    cri::WRAPPER,
-    ci_timestamp::WRAPPER,
+const ALL: &[Wrapper] = &[
+    arrival_time::WRAPPER,
     terragrunt::WRAPPER,
     terragrunt_key_value::WRAPPER,
     terragrunt_json::WRAPPER,

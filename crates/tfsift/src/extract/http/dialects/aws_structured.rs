@@ -17,19 +17,20 @@ pub(super) const DIALECT: Dialect = Dialect {
 };
 
 fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
-    let (is_request, fields) = match message.text.first()? {
-        b'H' => match message.fields_after("HTTP Request Sent") {
-            Some(fields) => (true, fields),
-            None => (false, message.fields_after("HTTP Response Received")?),
+    let (is_request, words) = match message.text.first()? {
+        b'H' => match message.says("HTTP Request Sent") {
+            Some(words) => (true, words),
+            None => (false, message.says("HTTP Response Received")?),
         },
         // The entry's first line was lost.
-        b' ' => (message.text.after("  http.re")?.starts_with(b"quest"), message.fields(0)),
+        b' ' => (message.text.after("  http.re")?.starts_with(b"quest"), 0),
         _ => return None,
     };
     let mut seen = Sighting { link: Link::Rpc, ..Sighting::default() };
     let mut part = Part { headers: Vec::with_capacity(12), ..Part::default() };
     let mut service = Bytes::default();
-    for (key, value) in fields.0.into_iter().filter_map(|pair| seen.rpc.take(pair)) {
+    message.each_field(words, |pair| {
+        let Some((key, value)) = seen.rpc.take(pair) else { return };
         match &*key {
             b"http.method" => part.method = value,
             b"http.url" => part.target = value,
@@ -50,7 +51,7 @@ fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
                 }
             }
         }
-    }
+    });
     // A scrap that nothing identifies is no exchange.
     let is_bare =
         part.status.is_none() && part.target.is_empty() && part.headers.is_empty() && seen.rpc.id.is_empty();

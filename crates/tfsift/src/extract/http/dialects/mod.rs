@@ -18,7 +18,7 @@ use crate::entries::fields::Pair;
 use crate::text::finder;
 
 /// Tried in this order. The last knows a dump by its shape alone.
-const ALL: [Dialect; 11] = [
+const ALL: &[Dialect] = &[
     aws_structured::DIALECT,
     sdk_structured::DIALECT,
     azurerm::DIALECT,
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn each_sample_gives_its_call() {
-        for dialect in &ALL {
+        for dialect in ALL {
             let header = "2024-05-01T10:00:00.000Z [DEBUG] provider.terraform-provider-demo_v1.0.0";
             let entry = |message| format!("{header}: {message}: timestamp=2024-05-01T10:00:00.000Z\n");
             let log = crate::Log::from_text(dialect.sample.iter().map(entry).collect::<String>()).unwrap();

@@ -1,0 +1,160 @@
+use memchr::arch::all::{is_equal, is_prefix};
+use wide::u8x16;
+
+/// Byte-slice operations that `bstr` lacks, or sets up too slowly for a short line.
+pub(crate) trait Scan {
+    /// As `==` and `starts_with`, which in wasm compare byte by byte unless the length is a constant.
+    fn equals(&self, other: &[u8]) -> bool;
+    fn starts_with_any(&self, prefixes: &[&str]) -> bool;
+    fn after(&self, prefix: impl AsRef<[u8]>) -> Option<&[u8]>;
+    fn before(&self, suffix: impl AsRef<[u8]>) -> Option<&[u8]>;
+    /// The parts before and after the first `separator`.
+    fn cut(&self, separator: impl AsRef<[u8]>) -> Option<(&[u8], &[u8])>;
+    /// The leading bytes that pass `test`, and the rest.
+    fn take_while(&self, test: impl Fn(u8) -> bool) -> (&[u8], &[u8]);
+    /// As `memchr`, for a byte that is a word or two away. A call would cost more than the search.
+    fn find_near<const N: usize>(&self, bytes: [u8; N]) -> Option<usize>;
+    /// The leading letters of any script, digits and bytes in `also`, and the rest.
+    fn take_word<const N: usize>(&self, also: [u8; N]) -> (&[u8], &[u8]);
+    /// What follows a start shaped like `shape`, where `9` stands for any digit.
+    fn after_shape(&self, shape: &str) -> Option<&[u8]>;
+    fn head(&self, most: usize) -> &[u8];
+    fn first_line(&self) -> &[u8];
+    fn number<T: std::str::FromStr>(&self) -> Option<T>;
+}
+
+impl Scan for [u8] {
+    #[inline(always)]
+    fn equals(&self, other: &[u8]) -> bool {
+        let Some((end, other_end)) = self.last_chunk::<8>().zip(other.last_chunk()) else {
+            return is_equal(self, other);
+        };
+        let words = self.as_chunks::<8>().0.iter().zip(other.as_chunks().0);
+        self.len() == other.len() && end == other_end && words.fold(true, |same, (a, b)| same & (a == b))
+    }
+
+    #[inline(always)]
+    fn starts_with_any(&self, prefixes: &[&str]) -> bool {
+        // `any` is not inlined here, and then the prefixes are not constants.
+        for prefix in prefixes {
+            if self.first() == prefix.as_bytes().first() && is_prefix(self, prefix.as_bytes()) {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn after(&self, prefix: impl AsRef<[u8]>) -> Option<&[u8]> {
+        self.strip_prefix(prefix.as_ref())
+    }
+
+    #[inline(always)]
+    fn before(&self, suffix: impl AsRef<[u8]>) -> Option<&[u8]> {
+        self.strip_suffix(suffix.as_ref())
+    }
+
+    #[inline(always)]
+    fn cut(&self, separator: impl AsRef<[u8]>) -> Option<(&[u8], &[u8])> {
+        let separator = separator.as_ref();
+        let mut at = 0;
+        loop {
+            at += self[at..].find_near([separator[0]])?;
+            if let Some(rest) = self[at..].strip_prefix(separator) {
+                return Some((&self[..at], rest));
+            }
+            at += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn take_while(&self, test: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+        self.split_at(self.iter().position(|&byte| !test(byte)).unwrap_or(self.len()))
+    }
+
+    #[inline(always)]
+    fn find_near<const N: usize>(&self, bytes: [u8; N]) -> Option<usize> {
+        first_marked(self, |block| is_any(block, bytes))
+    }
+
+    #[inline(always)]
+    fn take_word<const N: usize>(&self, also: [u8; N]) -> (&[u8], &[u8]) {
+        let ends_word = |block| {
+            let is_letter = is_within(block | u8x16::splat(0x20), b'a', b'z') | is_within(block, 0x80, 0xff);
+            (is_letter | is_within(block, b'0', b'9') | is_any(block, also)).cmp_eq(u8x16::ZERO)
+        };
+        self.split_at(first_marked(self, ends_word).unwrap_or(self.len()))
+    }
+
+    #[inline(always)]
+    fn after_shape(&self, shape: &str) -> Option<&[u8]> {
+        let (start, rest) = self.split_at_checked(shape.len())?;
+        let fits = |(&byte, want): (&u8, u8)| if want == b'9' { byte.is_ascii_digit() } else { byte == want };
+        start.iter().zip(shape.bytes()).all(fits).then_some(rest)
+    }
+
+    #[inline(always)]
+    fn head(&self, most: usize) -> &[u8] {
+        &self[..self.len().min(most)]
+    }
+
+    fn first_line(&self) -> &[u8] {
+        self.cut("\n").map_or(self, |(line, _)| line).trim_ascii_end()
+    }
+
+    fn number<T: std::str::FromStr>(&self) -> Option<T> {
+        std::str::from_utf8(self).ok()?.parse().ok()
+    }
+}
+
+/// The first place that `test` marks, sixteen at a time. Zeros stand beyond the end.
+#[inline(always)]
+fn first_marked(text: &[u8], test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
+    let within = |block| {
+        Some(test(u8x16::new(block)).move_mask())
+            .filter(|&marks| marks != 0)
+            .map(|marks| marks.trailing_zeros() as usize)
+    };
+    let (blocks, tail) = text.as_chunks();
+    for (number, &block) in blocks.iter().enumerate() {
+        if let Some(at) = within(block) {
+            return Some(number * 16 + at);
+        }
+    }
+    match text.last_chunk() {
+        Some(&last) => Some(text.len() - 16 + within(last)?),
+        None => {
+            within(std::array::from_fn(|at| tail.get(at).copied().unwrap_or(0))).filter(|&at| at < tail.len())
+        }
+    }
+}
+
+#[inline(always)]
+fn is_any<const N: usize>(block: u8x16, bytes: [u8; N]) -> u8x16 {
+    bytes.into_iter().fold(u8x16::ZERO, |any, byte| any | block.cmp_eq(u8x16::splat(byte)))
+}
+
+#[inline(always)]
+fn is_within(block: u8x16, low: u8, high: u8) -> u8x16 {
+    (block - u8x16::splat(low)).saturating_sub(u8x16::splat(high - low)).cmp_eq(u8x16::ZERO)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_byte_is_judged_alike_at_each_place() {
+        for (before, after, byte) in (0..36).flat_map(|before| {
+            [0, 1, 20].into_iter().flat_map(move |after| (0..=255).map(move |byte| (before, after, byte)))
+        }) {
+            let text = [vec![b'a'; before], vec![byte], vec![b'Z'; after]].concat();
+            assert_eq!(text.find_near([b'=', 0]), [b'=', 0].contains(&byte).then_some(before));
+            let is_word = byte.is_ascii_alphanumeric() || !byte.is_ascii() || byte == b'-';
+            assert_eq!(text.take_word(*b"-").0.len(), if is_word { text.len() } else { before });
+            let mut other = text.clone();
+            other[before] = b'a';
+            assert_eq!(text.equals(&other), byte == b'a');
+        }
+    }
+}
