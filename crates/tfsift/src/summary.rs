@@ -95,18 +95,40 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
     match run.outcome {
         Outcome::Succeeded if run.outcome_inferred => (
             "Nothing went wrong",
-            "A log never says that a run succeeded. This one finished its work and shut down cleanly, with no error.".into(),
+            "A log never says that a run succeeded. This one finished its work with no error. A failure to save the plan or the state may show only on the console.".into(),
         ),
         Outcome::Succeeded => ("Nothing went wrong", "Terraform reported success, and the log holds no error.".into()),
         Outcome::Failed => ("The run failed, and this log does not say why", "The error went to the console. Open the console output together with this log.".into()),
+        _ if run.clue(ClueKind::Cancelled).is_some() => ("Nothing was applied", "The plan was not approved.".into()),
+        _ if awaits_approval(run) => (
+            "It stopped at the request for approval",
+            "No apply followed, so the answer was not `yes`, or none had come yet.".into(),
+        ),
         _ if run.lowest_level().is_none() => ("No error in this output", format!("It does not show how the run ended. {capture}")),
         _ if !run.has_core_entries => ("No provider reported an error", format!("Only providers logged here, so Terraform's own errors and the outcome are unknown. {capture}")),
         _ if run.version.is_none() => ("No error in this part of the log", format!("It is an excerpt, and does not show how the run ended. {capture}")),
+        _ if run.error_logging() == Some(ErrorLogging::Silent) && run.lowest_level() > Some(Level::Trace) => (
+            "This log cannot tell whether the run failed",
+            "Terraform 0.14 to 1.0 does not log most of its errors. Open the console output together with this log, or run again with `TF_LOG=TRACE`.".into(),
+        ),
+        _ if run.error_logging() == Some(ErrorLogging::Lossy) => (
+            "No error is in this log",
+            "Before 0.12.18, Terraform loses lines at every level but `TRACE`, errors too. Open the console output together with this log.".into(),
+        ),
+        _ if run.clue(ClueKind::PlanReturned).is_some() => (
+            "No error was logged",
+            "Planning ended, but some of its errors, such as a missing provider configuration or a wrong `moved` block, go only to the console. Open the console output together with this log.".into(),
+        ),
         _ => (
             "No error was logged",
             "Some failures, such as those of `init`, a held lock or a syntax error, go only to the console. Open the console output together with this log.".into(),
         ),
     }
+}
+
+fn awaits_approval(run: &Run) -> bool {
+    let has_applied = run.phases.iter().any(|phase| matches!(&*phase.name, "Apply" | "Destroy"));
+    run.clue(ClueKind::ApprovalAsked).is_some() && !has_applied && changes(run).next().is_none()
 }
 
 /// What the log lacks that would have said more, if anything.

@@ -24,11 +24,9 @@ pub(super) fn merge(facts: &mut Facts) {
         Teller::Provider => 2,
         Teller::Stray => 3,
     });
-    let went_on_until = facts
-        .run
-        .clues
-        .iter()
-        .filter(|clue| matches!(clue.kind, ClueKind::Succeeded | ClueKind::PlanCompleted));
+    let went_on_until = facts.run.clues.iter().filter(|clue| {
+        matches!(clue.kind, ClueKind::Succeeded | ClueKind::PlanCompleted | ClueKind::PlanReturned)
+    });
     let went_on_until =
         went_on_until.map(|clue| clue.at.entry).chain(facts.stage.as_ref().map(|(_, entry)| *entry)).max();
     let exits = facts
@@ -49,6 +47,7 @@ pub(super) fn merge(facts: &mut Facts) {
             Teller::Core | Teller::Provider => succeeded_at < Some(report.diagnostic.entry()),
             Teller::Console => true,
         };
+        facts.is_error_guessed |= report.teller == Teller::Stray && is_failure;
         if report.is_error && is_failure { &mut errors } else { &mut warnings }.add(report);
     }
     let run = &mut facts.run;

@@ -2,7 +2,7 @@
 
 use crate::EntryId;
 use crate::extract::facts::Facts;
-use crate::model::{ClueKind, Outcome, Run};
+use crate::model::{ClueKind, ErrorLogging, Outcome, PluginExit, PluginStart, Run};
 
 pub(super) fn decide(ends_mid_line: bool, facts: &mut Facts) {
     let run = &mut facts.run;
@@ -12,23 +12,20 @@ pub(super) fn decide(ends_mid_line: bool, facts: &mut Facts) {
             .flat_map(|it| &it.steps)
             .any(|step| step.action.is_some_and(|it| it != crate::model::Action::Read))
     };
-    let by_work =
-        if changed(run) { Some("apply") } else { run.clue(ClueKind::PlanCompleted).map(|_| "plan") };
+    let plan = run.clue(ClueKind::PlanCompleted).or(run.clue(ClueKind::PlanReturned));
+    let by_work = if changed(run) { Some("apply") } else { plan.map(|_| "plan") };
     run.command = run.command.take().or(facts.operation.take()).or(by_work.map(Into::into));
     let ends: Vec<_> = run.phases.iter().skip(1).map(|next| next.start.time).chain([run.ended]).collect();
     run.phases.iter_mut().zip(ends).for_each(|(phase, end)| phase.end = end);
-    let stage = facts.stage.as_ref().map(|(name, entry)| (&**name, *entry));
-    (run.outcome, run.outcome_inferred, run.outcome_evidence) = outcome(run, stage, ends_mid_line);
+    (facts.run.outcome, facts.run.outcome_inferred, facts.run.outcome_evidence) =
+        outcome(facts, ends_mid_line);
 }
 
-fn outcome(
-    run: &Run,
-    stage: Option<(&str, EntryId)>,
-    ends_mid_line: bool,
-) -> (Outcome, bool, Option<EntryId>) {
+fn outcome(facts: &Facts, ends_mid_line: bool) -> (Outcome, bool, Option<EntryId>) {
+    let run = &facts.run;
     let clue = |kind| run.clue(kind).map(|clue| clue.at.entry);
     if let Some(error) = run.errors.first() {
-        return (Outcome::Failed, false, Some(error.entry()));
+        return (Outcome::Failed, facts.is_error_guessed, Some(error.entry()));
     }
     let last_failure = run.clues_of(ClueKind::Failed).map(|clue| clue.at.entry).max();
     if let Some(entry) = clue(ClueKind::Succeeded).filter(|&entry| Some(entry) > last_failure) {
@@ -37,59 +34,89 @@ fn outcome(
     if let Some(entry) = clue(ClueKind::Failed) {
         return (Outcome::Failed, false, Some(entry));
     }
-    let starts = || run.providers.iter().flat_map(|provider| &provider.starts);
-    let exits = || starts().filter_map(|start| start.exit.as_ref());
-    let crash = exits().find(|exit| exit.is_crash());
-    let signs = [ClueKind::StateNotSaved, ClueKind::LockRefused, ClueKind::Interrupted];
+    let crash = exits(run).find(|exit| exit.is_crash());
+    let signs =
+        [ClueKind::StateNotSaved, ClueKind::LockRefused, ClueKind::Interrupted, ClueKind::NodeSkipped];
     if let Some(entry) = signs.into_iter().find_map(clue).or(crash.map(|exit| exit.at.entry)) {
         return (Outcome::Failed, true, Some(entry));
     }
     if let Some(entry) = clue(ClueKind::Cancelled) {
         return (Outcome::Unknown, false, Some(entry));
     }
-    let command = run.command.as_deref().unwrap_or("");
-    if let Some(entry) =
-        clue(ClueKind::PlanCompleted).filter(|_| command == "plan" && clue(ClueKind::Truncated).is_none())
-    {
-        return (Outcome::Succeeded, true, Some(entry));
+    if let Some(entry) = clue(ClueKind::Truncated) {
+        return (Outcome::CutOff, false, Some(entry));
     }
-    // Below DEBUG, older cores log a plugin's start and not its exit.
-    let shows_exits = exits().next().is_some() || starts().any(|start| !start.is_start_unseen);
-    let is_running = shows_exits && starts().any(|start| start.exit.is_none());
-    let is_applying = run.has_console
-        && run
-            .resources
-            .iter()
-            .flat_map(|it| it.steps.last())
-            .any(|step| !step.is_refresh && step.end.is_none());
-    let last_exit = exits().map(|exit| exit.at.entry).max();
-    let is_walking = shows_exits && stage.is_some_and(|(_, began)| last_exit < Some(began)) && ends_mid_line;
-    if clue(ClueKind::Truncated).is_some() || is_running || is_applying || is_walking {
-        return (
-            Outcome::CutOff,
-            clue(ClueKind::Truncated).is_none(),
-            clue(ClueKind::Truncated).or(Some(run.span.last)),
-        );
+    let plan_end = clue(ClueKind::PlanCompleted).or(clue(ClueKind::PlanReturned));
+    if run.command.as_deref() == Some("plan") && plan_end.is_some() {
+        let is_sound = is_plan_sound(facts);
+        return (if is_sound { Outcome::Succeeded } else { Outcome::Unknown }, is_sound, plan_end);
     }
-    let is_last_stage = |name: &str| match command {
-        "apply" | "destroy" => matches!(name, "Apply" | "Destroy"),
-        "plan" | "refresh" | "import" => matches!(name, "Plan" | "PlanDestroy" | "Import" | "Refresh"),
-        _ => false,
-    };
-    let last_step = run
-        .resources
-        .iter()
-        .flat_map(|it| &it.steps)
-        .map(|step| step.start.entry)
-        .filter(|_| !run.has_console)
-        .max();
-    match stage {
-        Some((name, began)) if is_last_stage(name) && last_exit > last_step.max(Some(began)) => {
-            (Outcome::Succeeded, true, last_exit)
-        }
-        _ if ends_mid_line && run.version.is_some() && run.lowest_level().is_some() && stage.is_some() => {
-            (Outcome::CutOff, true, Some(run.span.last))
-        }
+    let cut_off = (Outcome::CutOff, true, Some(run.span.last));
+    // A log that loses lines can end anywhere.
+    let ends_mid_line = ends_mid_line && run.error_logging() != Some(ErrorLogging::Lossy);
+    if is_at_work(facts, ends_mid_line) {
+        return cut_off;
+    }
+    match shutdown(facts) {
+        Some(exit) if would_show_errors(facts) => (Outcome::Succeeded, true, Some(exit)),
+        None if ends_mid_line && run.version.is_some() && facts.stage.is_some() => cut_off,
         _ => (Outcome::Unknown, false, None),
     }
+}
+
+fn starts(run: &Run) -> impl Iterator<Item = &PluginStart> {
+    run.providers.iter().flat_map(|provider| &provider.starts)
+}
+
+fn exits(run: &Run) -> impl Iterator<Item = &PluginExit> {
+    starts(run).filter_map(|start| start.exit.as_ref())
+}
+
+/// Whether a node that failed would have left a line in this log.
+fn would_show_errors(facts: &Facts) -> bool {
+    match facts.run.error_logging() {
+        Some(ErrorLogging::Full) => true,
+        Some(ErrorLogging::Silent) => facts.is_traced,
+        Some(ErrorLogging::Lossy) => false,
+        // In an excerpt, only this line dates core.
+        None => facts.run.clue(ClueKind::PlanAccepted).is_some(),
+    }
+}
+
+/// A plan can fail before its walk and, since `moved` blocks, after it. Neither is logged.
+fn is_plan_sound(facts: &Facts) -> bool {
+    let run = &facts.run;
+    let has_walked = run.phases.last().is_some_and(|phase| phase.name.starts_with("Plan"));
+    let ends_with_walk = run.release().is_some_and(|release| release < [1, 1, 0]);
+    run.clue(ClueKind::PlanCompleted).or(run.clue(ClueKind::PlanAccepted)).is_some()
+        || has_walked && ends_with_walk && would_show_errors(facts)
+}
+
+fn is_at_work(facts: &Facts, ends_mid_line: bool) -> bool {
+    let run = &facts.run;
+    // Below DEBUG, older cores log a plugin's start and not its exit.
+    let shows_exits = exits(run).next().is_some() || starts(run).any(|start| !start.is_start_unseen);
+    let is_running = shows_exits && starts(run).any(|start| start.exit.is_none());
+    let mut last_steps = run.resources.iter().flat_map(|it| it.steps.last());
+    let is_applying = run.has_console && last_steps.any(|step| !step.is_refresh && step.end.is_none());
+    let last_exit = exits(run).map(|exit| exit.at.entry).max();
+    let is_walking = shows_exits && facts.stage.as_ref().is_some_and(|(_, began)| last_exit < Some(*began));
+    is_running || is_applying || is_walking && ends_mid_line
+}
+
+/// The last plugin's exit, if that came after all the command's work.
+fn shutdown(facts: &Facts) -> Option<EntryId> {
+    let run = &facts.run;
+    let (stage, began) = facts.stage.as_ref()?;
+    let is_last_stage = match run.command.as_deref()? {
+        "apply" | "destroy" => matches!(&**stage, "Apply" | "Destroy"),
+        "refresh" | "import" => matches!(&**stage, "Plan" | "Import" | "Refresh"),
+        _ => false,
+    };
+    // A stage whose graph cannot be built is announced, and never walked.
+    let has_walked = run.phases.last().is_none_or(|phase| phase.name == *stage);
+    let steps = run.resources.iter().flat_map(|it| &it.steps).filter(|_| !run.has_console);
+    let last_work = steps.map(|step| step.start.entry).max().max(Some(*began));
+    let last_exit = exits(run).map(|exit| exit.at.entry).max();
+    last_exit.filter(|_| is_last_stage && has_walked && last_exit > last_work)
 }

@@ -174,6 +174,10 @@ pub(super) fn conclude(run: &mut Run) {
         || run.errors.is_empty()
             && (run.clue(ClueKind::Interrupted).is_some()
                 || starts.flat_map(|start| &start.exit).any(PluginExit::is_crash));
+    // From 0.15 to 1.0 a resource's apply looks the same in the log whether or not it failed.
+    let hides_failures = !run.has_console
+        && run.outcome != Outcome::Succeeded
+        && run.release().is_some_and(|release| ([0, 15, 0]..[1, 1, 0]).contains(&release));
     let has_finished =
         run.outcome == Outcome::Succeeded || run.outcome == Outcome::Failed && !was_stopped && !shows_ends;
     for resource in &mut run.resources {
@@ -184,6 +188,7 @@ pub(super) fn conclude(run: &mut Run) {
         (resource.result, resource.result_inferred) = match open {
             _ if has_failed => (ResourceResult::Failed, false),
             None => (ResourceResult::Unknown, false),
+            Some(is_open) if hides_failures && !(is_open && shows_ends) => (ResourceResult::Unknown, false),
             Some(false) => (ResourceResult::Ok, false),
             Some(true) if has_finished => (ResourceResult::Ok, true),
             Some(true) if shows_ends => (ResourceResult::Unfinished, false),

@@ -164,6 +164,12 @@ fn notice(notice: Notice, line: &[u8], at: Mark, context: &mut Context) {
         }
         Notice::Cancelled => (Some(ClueKind::Cancelled), None),
         Notice::Interrupted => (Some(ClueKind::Interrupted), None),
+        // Its errors follow on standard error, which the file may lack.
+        Notice::PlanFollows if line.contains_str("encountered a problem") => (Some(ClueKind::Failed), None),
+        Notice::Other if line.starts_with(b"Do you want") => (Some(ClueKind::ApprovalAsked), Some("apply")),
+        Notice::Other if line.starts_with(b"Do you really") => {
+            (Some(ClueKind::ApprovalAsked), Some("destroy"))
+        }
         Notice::Passed
         | Notice::Command
         | Notice::PlanFollows

@@ -6,13 +6,13 @@ use super::facts::Happening;
 use super::{Context, harmless, logged_diagnostic, plugins, runs};
 use crate::entries::{Level, Message, console, fields};
 use crate::model::{Action, ClueKind, Phase, split_address};
-use crate::text::{Scan, Text, text};
+use crate::text::{Scan, Text, finder, text};
 
 /// At TRACE nearly everything is graph bookkeeping, so only these are read.
 const WANTED_AT_TRACE: [&str; 9] = [
     "vertex \"",
     "writeChange: recorded ",
-    "dag/walk: upstream of ",
+    "dag/walk: upstream ",
     "NodeAbstractResourceInstance.refresh for ",
     "NodeAbstractResourceInstance.writeResourceInstanceState to workingState for ",
     "EvalWriteState: ",
@@ -25,7 +25,9 @@ const WANTED_AT_TRACE: [&str; 9] = [
 pub(super) fn is_wanted(level: Option<Level>, text: &[u8]) -> bool {
     match level {
         Some(Level::Trace) if text.starts_with(b"vertex \"") => {
-            text.ends_with(b" complete") || text.ends_with(b" errors")
+            text.ends_with(b" complete")
+                || text.ends_with(b" errors")
+                || finder!("subgraph encountered errors: ").find(text).is_some()
         }
         Some(Level::Trace) => text.starts_with_any(&WANTED_AT_TRACE),
         _ => !text.starts_with(b"ReferenceTransformer: ") || text.len() < 1000,
@@ -41,8 +43,14 @@ pub(super) fn read(message: &Message, context: &mut Context) -> bool {
         || harmless::read(message, context)
 }
 
-const CLUES: [(&str, ClueKind); 5] = [
-    ("backend/local: plan operation completed", ClueKind::PlanCompleted),
+const CLUES: [(&str, ClueKind); 11] = [
+    ("backend/local: plan operation completed", ClueKind::PlanReturned),
+    ("backend/local: plan operation was force-cancelled", ClueKind::Interrupted),
+    ("building apply graph to check for errors", ClueKind::PlanAccepted),
+    ("no planned changes, skipping apply graph check", ClueKind::PlanAccepted),
+    (r#"command: asking for input: "\nDo you want to perform these"#, ClueKind::ApprovalAsked),
+    (r#"command: asking for input: "\nDo you really want to destroy"#, ClueKind::ApprovalAsked),
+    ("dag/walk: upstream errored, not walking", ClueKind::NodeSkipped),
     ("Planning encountered errors", ClueKind::Failed),
     ("terraform: Stop called, initiating interrupt", ClueKind::Interrupted),
     ("tofu: Stop called, initiating interrupt", ClueKind::Interrupted),
@@ -74,6 +82,10 @@ fn read_run(message: &Message, context: &mut Context) -> Option<()> {
         facts.stage = Some((context.strings.get(walk), message.span.first));
     } else if let Some((_, stage)) = line.after("backend/local: ").and_then(|rest| rest.cut(" calling ")) {
         facts.stage = Some((context.strings.get(stage), message.span.first));
+    } else if line.starts_with(b"backend/local: writing plan output") {
+        // Later versions save a plan that has errors too.
+        facts.run.release().filter(|&release| release < [1, 4, 0])?;
+        facts.clue(ClueKind::PlanAccepted, message.mark(), line);
     } else {
         let (_, kind) = CLUES.iter().find(|(start, _)| line.starts_with(start.as_bytes()))?;
         facts.clue(*kind, message.mark(), line);
@@ -98,6 +110,7 @@ fn read_resource(message: &Message, context: &mut Context) -> Option<()> {
         node_address = node(
             rest.before("\": visit complete").or_else(|| rest.before("\": visit complete, with errors"))?,
         );
+        context.facts.is_traced = true;
         returned(&node_address[..])?
     } else if let Some(rest) = line.after("ReferenceTransformer: \"") {
         // The one place at DEBUG that names every instance, changed or not.
@@ -105,6 +118,7 @@ fn read_resource(message: &Message, context: &mut Context) -> Option<()> {
         (&node_address[..], Happening::Mentioned)
     } else if let Some(rest) = line.after("dag/walk: upstream of \"") {
         node_address = node(rest.before("\" errored, so skipping")?);
+        context.facts.clue(ClueKind::NodeSkipped, message.mark(), line);
         (&node_address[..], Happening::Skipped)
     } else if let Some(address) = line.after("Starting apply for ") {
         (address, Happening::Started { action: None, id: None })

@@ -32,8 +32,10 @@ pub(crate) struct Facts {
     /// Resources whose apply has begun and not been seen to end.
     pub applying: HashSet<Text>,
     pub mentioned: HashSet<Text>,
-    /// For 0.12's errors, which name no resource: the last one that was said to have failed.
-    pub last_errored: Option<Text>,
+    /// Core logged each node that it visited, and so also any that it skipped.
+    pub is_traced: bool,
+    /// The run's only error is an ERROR line of unknown weight.
+    pub is_error_guessed: bool,
     pub(super) warning_numbers: HashMap<u64, usize>,
     clue_counts: HashMap<ClueKind, u32>,
 }

@@ -7,7 +7,7 @@ use crate::entries::{Level, Message};
 use crate::text::Scan;
 
 /// How such a line starts, and why it does not matter.
-const KNOWN: [(&str, &str); 15] = [
+const KNOWN: [(&str, &str); 16] = [
     ("received EOF, stopping recv loop", "The stream closes whenever a plugin shuts down."),
     ("stdio service not available", "An old provider lacks this optional stream."),
     ("ignoring non-file", "Terraform probes optional paths for plugins."),
@@ -23,6 +23,7 @@ const KNOWN: [(&str, &str); 15] = [
     ),
     ("plugin: plugin server: accept ", "The plugin's listener closes when it shuts down."),
     ("plugin: stream copy ", "The stream closes whenever a plugin shuts down."),
+    ("yamux: Failed to ", "The connection closes whenever an old plugin shuts down."),
     ("error closing client during Kill", "The plugin had already stopped."),
     ("ValidateProviderConfig from ", "The provider filled in defaults, which core ignores."),
     (

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::facts::{Happening, Report, Teller};
 use super::{Context, core_log};
 use crate::entries::{Level, Message, Origin, console};
-use crate::model::{Diagnostic, DiagnosticKind};
+use crate::model::{Diagnostic, DiagnosticKind, ErrorLogging};
 use crate::text::{Scan, Text, finder, fingerprint, pattern, shorten};
 
 /// More than any diagnostic that a person would read. The entry itself is a click away.
@@ -53,17 +53,21 @@ pub(super) fn read_provider(message: &Message, context: &mut Context) -> Option<
 
 pub(super) fn read_core(message: &Message, context: &mut Context) -> Option<()> {
     let text = message.text;
-    if let Some((node, summary)) = text.after("vertex \"").and_then(|rest| rest.cut("\" error: ")) {
+    if let Some((node, summary)) = text.after("vertex \"").and_then(|rest| node_error(rest, context)) {
         let node = core_log::node(node);
         let address = Some(context.strings.get(node.before(" (expand)").unwrap_or(&node)));
         report(context, Teller::Core, Diagnostic { address, ..diagnostic(message, context, summary) });
     } else if text.starts_with(b"Provider \"") {
         read_provider_complaint(message, context)?;
     } else if let Some((address, rest)) = console::address(text)
-        && rest.starts_with(b": apply errored")
+        && let Some(rest) = rest.after(": apply errored")
     {
-        context.facts.last_errored = Some(context.strings.get(address));
         core_log::note(address, Happening::Errored, message, context);
+        // In 0.12 and 0.13 no other telling names the resource, and in 0.14 there is no other.
+        if let Some((_, error)) = rest.cut("returning it: ") {
+            let address = Some(context.strings.get(address));
+            report(context, Teller::Core, Diagnostic { address, ..diagnostic(message, context, error) });
+        }
     } else if message.level >= Some(Level::Warn) {
         let (step, error) =
             text.cut("eval: *terraform.").filter(|(module, _)| module.len() < 300)?.1.cut("err: ")?;
@@ -74,7 +78,16 @@ pub(super) fn read_core(message: &Message, context: &mut Context) -> Option<()> 
     Some(())
 }
 
-/// Before 0.15 each step of a node's evaluation logs the error again on its way out.
+/// The name of a node that failed, and its error's summary.
+fn node_error<'a>(text: &'a [u8], context: &Context) -> Option<(&'a [u8], &'a [u8])> {
+    let is_only_telling = context.facts.run.error_logging() == Some(ErrorLogging::Silent);
+    match text.cut("\": dynamic subgraph encountered errors: ") {
+        Some(parts) => is_only_telling.then_some(parts),
+        None => text.cut("\" error: "),
+    }
+}
+
+/// Before 0.14 each step of a node's evaluation logs the error again on its way out.
 fn read_evaluation(step: &[u8], error: &[u8], message: &Message, context: &mut Context) {
     let is_warning =
         step.ends_with(b"non-fatal ") || error.starts_with(b"Warnings: ") && error.ends_with(b"Errors: []");
@@ -90,11 +103,9 @@ fn read_evaluation(step: &[u8], error: &[u8], message: &Message, context: &mut C
         .map_or(error, |(_, list)| list.trim_ascii_start());
     let error = error.after("* ").unwrap_or(error);
     let named = console::address(error).and_then(|(address, rest)| Some((address, rest.after(": ")?)));
-    let address = match named.filter(|(address, _)| core_log::is_resource(&address.to_str_lossy())) {
-        Some((address, _)) => Some(context.strings.get(address)),
-        None if step.starts_with(b"EvalApplyPost") => context.facts.last_errored.take(),
-        None => None,
-    };
+    let address = named
+        .filter(|(address, _)| core_log::is_resource(&address.to_str_lossy()))
+        .map(|(address, _)| context.strings.get(address));
     report(context, Teller::Core, Diagnostic { address, ..diagnostic(message, context, error) });
 }
 

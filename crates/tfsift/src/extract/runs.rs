@@ -31,6 +31,14 @@ pub(crate) struct Runs {
     replay: Option<Replay>,
     /// A notice above the log that it was cut.
     truncation: Option<(EntryId, Vec<u8>)>,
+    succession: Option<Succession>,
+}
+
+/// The latest run to start, and the one that it ended in its stream.
+#[derive(Clone, Copy)]
+struct Succession {
+    earlier: u16,
+    later: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +66,8 @@ impl Runs {
             entry.kind == EntryKind::Log && entry.level != Some(Level::Info) && entry.level.is_some();
         if !(is_plain_entry && run != NO_RUN) && self.starts_run(entry, run) {
             run = self.start(entry, id);
+        } else if entry.level == Some(Level::Info) && entry.text.starts_with(b"CLI args: ") {
+            run = self.resume_if_provisioner(entry, run);
         }
         self.count(entry, id, run);
         Route { run, is_repeat: false }
@@ -135,10 +145,28 @@ impl Runs {
             if let Some((entry, notice)) = self.truncation.take() {
                 facts.clue(ClueKind::Truncated, Mark { entry, time: None }, &notice);
             }
-            self.current[entry.stream] = self.facts.len() as u16;
+            let later = self.facts.len() as u16;
+            let earlier = std::mem::replace(&mut self.current[entry.stream], later);
+            self.succession = (earlier != NO_RUN).then_some(Succession { earlier, later });
             self.facts.push(facts);
         }
         self.current[entry.stream]
+    }
+
+    /// At INFO nothing announces a built-in provisioner, so its banner has started a run by now.
+    #[cold]
+    fn resume_if_provisioner(&mut self, entry: &Arrival, run: u16) -> u16 {
+        let is_provisioner = entry.text.contains_str("\"internal-plugin\"");
+        if let Some(Succession { earlier, later }) = self.succession
+            && is_provisioner
+            && later == run
+            && self.facts[usize::from(run)].run.level_counts.iter().sum::<u32>() <= 2
+        {
+            self.facts[usize::from(run)].is_terraform = false;
+            self.current[entry.stream] = earlier;
+            return earlier;
+        }
+        run
     }
 
     /// Terragrunt's own level may have filtered the live log, so the first replay takes its place.

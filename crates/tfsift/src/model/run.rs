@@ -59,6 +59,20 @@ impl Run {
         self.clues_of(kind).next()
     }
 
+    /// The version's three numbers. OpenTofu's go on from Terraform's.
+    pub(crate) fn release(&self) -> Option<[u32; 3]> {
+        let mut numbers = self.version.as_deref()?.split(['.', '-']).map(|number| number.parse().ok());
+        Some([numbers.next()??, numbers.next()??, numbers.next()??])
+    }
+
+    pub(crate) fn error_logging(&self) -> Option<ErrorLogging> {
+        Some(match self.release()? {
+            [0, ..=11, _] | [0, 12, ..=17] => ErrorLogging::Lossy,
+            [0, 14 | 15, _] | [1, 0, _] => ErrorLogging::Silent,
+            _ => ErrorLogging::Full,
+        })
+    }
+
     /// Why the run shows no HTTP traffic, and what to set.
     pub fn why_no_http(&self) -> String {
         match self.lowest_level() {
@@ -73,6 +87,16 @@ impl Run {
             _ => "No call was logged. Many providers log no HTTP at any level, so they may still have made some.".into(),
         }
     }
+}
+
+/// What a version of core logs when a node of its graph fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorLogging {
+    /// The error. But below TRACE it filters by block and not by line, so any line can be lost.
+    Lossy,
+    /// No error. TRACE shows the nodes that were skipped for it.
+    Silent,
+    Full,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -123,8 +147,15 @@ pub struct Clue {
 pub enum ClueKind {
     /// The console said that the command succeeded.
     Succeeded,
-    /// A plan was made. For `apply` that is only half the work.
+    /// The console showed a plan. For `apply` that is only half the work.
     PlanCompleted,
+    /// Core logged that planning is over, as it does after errors too.
+    PlanReturned,
+    /// Core went on to a step that it takes only with a plan that has no errors.
+    PlanAccepted,
+    ApprovalAsked,
+    /// Core skipped a node of its graph, because one before it failed.
+    NodeSkipped,
     /// Terraform or its wrapper said that the command failed, with no reason.
     Failed,
     Cancelled,

@@ -3,6 +3,7 @@
 mod cli;
 mod forms;
 mod inputs;
+mod outcome;
 mod properties;
 mod recorded;
 mod support;

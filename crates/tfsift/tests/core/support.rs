@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::Value;
+use tfsift::model::Run;
 use tfsift::{Input, Log, Reader};
 
 pub fn path(name: &str) -> PathBuf {
@@ -77,6 +78,23 @@ pub fn meaning(log: &Log) -> Vec<String> {
 pub fn assert_same(seen: &[String], expected: &[String]) {
     seen.iter().zip(expected).for_each(|(seen, expected)| assert_eq!(seen, expected));
     assert_eq!(seen.len(), expected.len());
+}
+
+pub const EXIT: &str = "[INFO] provider: plugin process exited: path=terraform-provider-demo_v1.2.3 pid=7";
+
+/// A run of core's entries, each given from its level on. Any other line is console output.
+pub fn core_log(version: &str, command: &str, entries: &[&str]) -> String {
+    let banner = format!("[INFO] Terraform version: {version}");
+    let command = format!("[INFO] CLI command args: []string{{\"{command}\"}}");
+    let stamp = |entry: &str| if entry.starts_with('[') { "2024-05-01T10:00:00.000Z " } else { "" };
+    [&*banner, &command].iter().chain(entries).map(|entry| format!("{}{entry}\n", stamp(entry))).collect()
+}
+
+#[track_caller]
+pub fn only_run(text: String) -> Run {
+    let mut runs = Log::from_text(text).unwrap().runs;
+    assert_eq!(runs.len(), 1);
+    runs.remove(0)
 }
 
 /// A provider's entry, `millis` into a run.

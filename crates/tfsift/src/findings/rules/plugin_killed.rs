@@ -17,8 +17,10 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
     };
     let crash = failed_exit(run).filter(was_ready);
     let killed = crash.filter(|(_, exit)| exit.error.as_deref() == Some("signal: killed"));
-    if memory.is_none() && killed.is_none() && (silent.is_none() || run.clue(ClueKind::Interrupted).is_some())
-    {
+    // From 0.14 to 1.0 core logs no error for the calls that the exit broke.
+    let is_only_sign = crash.is_some() && run.errors.is_empty() && run.outcome == Outcome::Failed;
+    let has_broken_work = (silent.is_some() || is_only_sign) && run.clue(ClueKind::Interrupted).is_none();
+    if memory.is_none() && killed.is_none() && !has_broken_work {
         return Vec::new();
     }
     let name = crash.map_or("A provider".into(), |(provider, _)| format!("The {} provider", provider.name));
@@ -29,7 +31,7 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
             "It got SIGKILL, and not from Terraform. That is most often the system, short of memory.",
         ),
         _ if crash.is_some() => {
-            ("exited in the middle of its work", "It left no stack. Its last lines may say why.")
+            ("exited in the middle of its work", "No Go panic was found. Its last lines may say why.")
         }
         _ => (
             "stopped answering, and left no stack",
