@@ -4,41 +4,76 @@ use super::calls::is_success;
 use crate::model::{Clue, ClueKind, Exchange, Mark, Run};
 
 pub(super) fn note_failures(run: &mut Run) {
-    let is_backend_write = |exchange: &&Exchange| {
-        exchange.is_write()
-            && !exchange.mention_only
-            && exchange.provider.as_deref().is_none_or(|name| name.starts_with("backend-"))
-    };
-    let writes = || run.exchanges.iter().filter(is_backend_write);
-    let is_lock = |exchange: &&Exchange| {
-        let url = exchange.url.as_deref().unwrap_or("");
-        url.contains("comp=lease")
-            || exchange.path().ends_with("lock")
-            || exchange.action() == Some("PutItem")
-    };
     let has_begun = !run.phases.is_empty();
-    let last = if has_begun {
-        // After the walk begins, a DynamoDB write only records the state's digest.
-        writes()
-            .rfind(|exchange| !is_lock(exchange) && !exchange.is_delete())
-            .map(|it| (ClueKind::StateNotSaved, it))
-    } else {
-        writes()
-            .next_back()
-            .filter(|it| is_lock(it) && matches!(it.status, Some(400 | 409 | 412 | 423)))
-            .map(|it| (ClueKind::LockRefused, it))
-    };
-    let Some((kind, exchange)) = last.filter(|(_, it)| it.status.is_some() && !is_success(it)) else {
-        return;
-    };
-    let is_held = exchange.status != Some(400)
-        || exchange.code().is_some_and(|code| code.starts_with("ConditionalCheckFailed"));
-    if kind == ClueKind::StateNotSaved || is_held {
-        let at = Mark { entry: exchange.last_side().span.first, time: exchange.ended() };
-        let text = exchange
-            .code()
-            .map_or_else(|| format!("status {}", exchange.status.unwrap_or(0)), String::from)
-            .into();
-        run.clues.push(Clue { kind, at, text });
+    let failure = if has_begun { failed_save(run) } else { refused_lock(run) };
+    run.clues.extend(failure);
+}
+
+fn writes(run: &Run) -> impl DoubleEndedIterator<Item = &Exchange> {
+    let is_backend = |it: &Exchange| it.provider.as_deref().is_none_or(|name| name.starts_with("backend-"));
+    // Where a call was dumped, the dump has the answer that counted.
+    let dumped =
+        |it: &Exchange| it.attempt_of.map(|first| &run.exchanges[first]).filter(|it| !it.mention_only);
+    run.exchanges
+        .iter()
+        .filter(move |it| it.is_write() && is_backend(it))
+        .map(move |it| dumped(it).unwrap_or(it))
+}
+
+/// After the walk begins, a DynamoDB write only records the state's digest.
+fn is_lock(exchange: &Exchange) -> bool {
+    exchange.url.as_deref().is_some_and(|url| url.contains("comp=lease"))
+        || exchange.path().ends_with("lock")
+        || exchange.action() == Some("PutItem")
+}
+
+fn refused_lock(run: &Run) -> Option<Clue> {
+    if let Some(answer) = run.clues_of(ClueKind::LockAnswered).last() {
+        return matches!(&*answer.text, "409" | "423").then(|| answered(ClueKind::LockRefused, answer));
     }
+    let lock = writes(run).rfind(|it| !it.mention_only).filter(|it| is_lock(it))?;
+    let is_held = match lock.status? {
+        400 => lock.code().is_some_and(|code| code.starts_with("ConditionalCheckFailed")),
+        status => matches!(status, 409 | 412 | 423),
+    };
+    is_held.then(|| refusal(ClueKind::LockRefused, lock))
+}
+
+fn failed_save(run: &Run) -> Option<Clue> {
+    let write = writes(run).rfind(|it| !is_lock(it) && !it.is_delete())?;
+    if write.mention_only {
+        return failed_undumped_save(run, write);
+    }
+    (write.status.is_some() && !is_success(write)).then(|| refusal(ClueKind::StateNotSaved, write))
+}
+
+/// The http backend names a call, each attempt that it will retry, and each that got no response.
+fn failed_undumped_save(run: &Run, write: &Exchange) -> Option<Clue> {
+    let entry = Some(write.first_side().span.first).filter(|&entry| entry > run.phases[0].start.entry)?;
+    let next =
+        |kinds: &[ClueKind]| run.clues.iter().find(|it| it.at.entry >= entry && kinds.contains(&it.kind));
+    // OpenTofu logs the answer, unless the client gave up. Then the next line is the unlock's.
+    let next_call = run.exchanges.iter().map(|it| it.first_side().span.first).find(|&other| other > entry);
+    let answer = next(&[ClueKind::BackendAnswered]);
+    if let Some(answer) = answer.filter(|it| next_call.is_none_or(|call| it.at.entry < call)) {
+        return (!answer.text.starts_with('2')).then(|| answered(ClueKind::StateNotSaved, answer));
+    }
+    let retry = next(&[ClueKind::Retry, ClueKind::LastRetry]);
+    let kind = match retry.filter(|it| next_call.is_none_or(|call| it.at.entry < call)).map(|it| it.kind) {
+        None if write.fault.is_some() => ClueKind::StateNotSaved,
+        Some(ClueKind::LastRetry) if answer.is_some() => ClueKind::StateNotSaved,
+        Some(ClueKind::LastRetry) => ClueKind::StateInDoubt,
+        _ => return None,
+    };
+    Some(refusal(kind, write))
+}
+
+fn answered(kind: ClueKind, answer: &Clue) -> Clue {
+    Clue { kind, at: answer.at, text: format!("status {}", answer.text).into() }
+}
+
+fn refusal(kind: ClueKind, exchange: &Exchange) -> Clue {
+    let at = Mark { entry: exchange.last_side().span.first, time: exchange.ended().or(exchange.started) };
+    let status = || exchange.status.map_or("no response".into(), |status| format!("status {status}"));
+    Clue { kind, at, text: exchange.code().map_or_else(status, String::from).into() }
 }

@@ -40,7 +40,7 @@ fn outcome(facts: &Facts, ends_mid_line: bool) -> (Outcome, bool, Option<EntryId
     if let Some(entry) = signs.into_iter().find_map(clue).or(crash.map(|exit| exit.at.entry)) {
         return (Outcome::Failed, true, Some(entry));
     }
-    if let Some(entry) = clue(ClueKind::Cancelled) {
+    if let Some(entry) = clue(ClueKind::Cancelled).or(clue(ClueKind::StateInDoubt)) {
         return (Outcome::Unknown, false, Some(entry));
     }
     if let Some(entry) = clue(ClueKind::Truncated) {

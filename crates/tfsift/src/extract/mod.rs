@@ -1,6 +1,7 @@
 //! Stage 4: from messages to facts. Each extractor looks at a message's logger and first words,
 //! and parses further only what is its own.
 
+mod backend_log;
 mod console_diagnostic;
 mod console_output;
 mod core_log;
@@ -95,6 +96,8 @@ impl Sink for Pass {
         let context = &mut context;
         if message.origin == Origin::Plugin {
             plugins::note_activity(message, context);
+        } else if message.origin == Origin::Core {
+            backend_log::note(message, context);
         }
         if http::read(message, context) {
             return;

@@ -167,6 +167,14 @@ pub enum ClueKind {
     /// The backend's last try for the lock, or its last write of the state, was refused.
     LockRefused,
     StateNotSaved,
+    /// The state's write failed until its last attempt, whose end is not logged.
+    StateInDoubt,
+    /// Core's HTTP client will try a call again, or for the last time.
+    Retry,
+    LastRetry,
+    /// OpenTofu's http backend got this status for the lock, or for any other call.
+    LockAnswered,
+    BackendAnswered,
     GraphInvalid,
     /// PowerShell redirected standard error, and may have broken long lines.
     PowerShellRedirect,

@@ -1,5 +1,6 @@
 //! Reading and diagnosis, through the library's public interface and the command line.
 
+mod backend;
 mod cli;
 mod forms;
 mod inputs;

@@ -11,19 +11,38 @@ const NEXT: &str =
 
 fn search(inquiry: &Inquiry) -> Vec<Finding> {
     let said: Vec<_> = inquiry.open.iter().filter_map(explain).collect();
-    if said.is_empty() { unsaid(inquiry.run).into_iter().collect() } else { said }
+    if said.is_empty() {
+        unsaid(inquiry.run).or_else(|| doubted(inquiry.run)).into_iter().collect()
+    } else {
+        said
+    }
 }
 
 /// A `TF_LOG_PATH` file has no error for it.
 fn unsaid(run: &Run) -> Option<Finding> {
     let clue = run.clue(ClueKind::StateNotSaved).filter(|_| run.outcome != Outcome::Succeeded)?;
-    let explanation = format!("The backend answered the last write of the state with {}.", code(&clue.text));
+    let explanation = format!("The last write of the state failed: {}.", code(&clue.text));
     Some(
         Finding::new(TITLE, explanation, NEXT)
-            .fault_line(clue.at.entry, "State write refused")
+            .fault_line(clue.at.entry, "State write failed")
             .offering("push command", Some(push(run)))
             .inferred(),
     )
+}
+
+fn doubted(run: &Run) -> Option<Finding> {
+    // The console would have said so, among its errors or in place of its success.
+    let is_settled = run.outcome == Outcome::Succeeded || run.has_console && !run.errors.is_empty();
+    let clue = run.clue(ClueKind::StateInDoubt).filter(|_| !is_settled)?;
+    let finding = Finding::new(
+        "The new state may not have been saved",
+        format!(
+            "Each attempt to write it failed ({}) until the last, whose end the backend does not log.",
+            code(&clue.text)
+        ),
+        "Before the next apply, look for `errored.tfstate`. If this run wrote it, fix the backend and push that file.",
+    );
+    Some(finding.fault_line(clue.at.entry, "Last retry of the state write").inferred())
 }
 
 fn explain(case: &Case) -> Option<Finding> {
