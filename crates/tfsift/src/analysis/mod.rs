@@ -10,6 +10,7 @@ mod health;
 mod outcome;
 mod providers;
 mod resources;
+mod twins;
 
 pub(crate) use calls::object;
 
@@ -35,6 +36,7 @@ pub(crate) fn analyse(
     let analyse_run = |mut facts: Facts| {
         facts.traffic.finish();
         facts.run.exchanges = std::mem::take(&mut facts.traffic.exchanges);
+        twins::join(&mut facts.run.exchanges);
         facts.run.exchanges.shrink_to_fit();
         facts.run.warnings.shrink_to_fit();
         providers::complete(&mut facts, loggers);

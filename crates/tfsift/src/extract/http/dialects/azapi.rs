@@ -34,6 +34,8 @@ struct Side {
 impl Side {
     fn part(self) -> Part<'static> {
         let bytes = |text: String| text.into_bytes().into();
+        // Newer releases log this word in place of every body.
+        let is_withheld = self.body == "REDACTED";
         Part {
             method: bytes(self.method),
             target: bytes(self.url),
@@ -44,7 +46,8 @@ impl Side {
                 .flatten()
                 .map(|(name, value)| (bytes(name), bytes(value)))
                 .collect(),
-            body: bytes(self.body),
+            body: bytes(if is_withheld { String::new() } else { self.body }),
+            is_truncated: is_withheld,
             ..Part::default()
         }
     }

@@ -3,6 +3,7 @@
 mod aws_structured;
 mod aws_v1;
 mod azapi;
+mod azcore;
 mod azuread;
 mod azurerm;
 mod cloudflare;
@@ -24,6 +25,7 @@ const ALL: &[Dialect] = &[
     azurerm::DIALECT,
     aws_v1::DIALECT,
     azapi::DIALECT,
+    azcore::DIALECT,
     databricks::DIALECT,
     retryable::DIALECT,
     azuread::DIALECT,

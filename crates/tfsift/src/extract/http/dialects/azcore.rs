@@ -1,0 +1,70 @@
+//! The Azure SDK's log policy, as azapi prints it: an event as each attempt starts, and one as it ends.
+
+use super::Dialect;
+use crate::entries::Message;
+use crate::extract::http::{Link, Part, Sighting, wire};
+use crate::text::Scan;
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "azcore",
+    read,
+    sample: &[
+        "May  1 10:00:00.000000 Request: ==> OUTGOING REQUEST (Try=1)\n   GET https://x.test/things/a",
+        "May  1 10:00:00.002000 Response: ==> REQUEST/RESPONSE (Try=1/2ms, OpTime=2ms) -- RESPONSE RECEIVED\n   \
+         GET https://x.test/things/a\n   RESPONSE Status: 404 Not Found",
+    ],
+};
+
+fn read<'a>(message: &Message<'a>) -> Option<Sighting<'a>> {
+    // The event follows a month's name, a day and a time.
+    message.text.get(3).filter(|&&byte| byte == b' ')?;
+    let start = message.text.head(40).cut(": ==> ")?.0.len() + ": ==> ".len();
+    let (heading, rest) = message.text[start..].cut("\n")?;
+    let (line, rest) = next_line(rest);
+    let (method, url) = wire::method(line)?;
+    let mut part = Part { method: method.into(), target: url.into(), lead: 1, ..Part::default() };
+    let mut seen = Sighting { link: Link::Url, ..Sighting::default() };
+    if heading.starts_with(b"OUTGOING REQUEST (Try=") {
+        return Some(Sighting { request: Some(fill(part, rest)), ..seen });
+    }
+    let took = heading.after("REQUEST/RESPONSE (Try=")?.cut("/")?.1.cut(",")?.0;
+    seen.duration_ms = millis(took);
+    // The request's headers come once more, and then the answer.
+    if let Some((_, rest)) = rest.cut("RESPONSE Status: ") {
+        let (status, rest) = next_line(rest);
+        (part.status, part.reason) =
+            (status.head(3).number(), status.after_shape("999")?.trim_ascii().into());
+        part = fill(part, rest);
+    } else {
+        seen.error = next_line(rest.cut("ERROR:")?.1.trim_ascii_start()).0.into();
+    }
+    Some(Sighting { response: Some(part), ..seen })
+}
+
+fn millis(duration: &[u8]) -> Option<f64> {
+    let millis = duration.number::<jiff::SignedDuration>()?.as_millis_f64();
+    (0.0..f64::from(u32::MAX)).contains(&millis).then_some(millis)
+}
+
+fn next_line(text: &[u8]) -> (&[u8], &[u8]) {
+    let (line, rest) = text.cut("\n").unwrap_or((text, b""));
+    (line.trim_ascii(), rest)
+}
+
+/// Reads indented headers, and the body between two rules.
+fn fill<'a>(mut part: Part<'a>, mut text: &'a [u8]) -> Part<'a> {
+    const RULE: [u8; 80] = [b'-'; 80];
+    while !text.is_empty() {
+        let (line, rest) = next_line(text);
+        if line == RULE {
+            let body = rest.trim_ascii();
+            part.body = body.before(RULE).unwrap_or(body).trim_ascii().into();
+            break;
+        }
+        if let Some((name, value)) = line.cut(": ").filter(|(name, _)| !name.contains(&b' ')) {
+            part.headers.push((name.into(), value.into()));
+        }
+        text = rest;
+    }
+    part
+}
