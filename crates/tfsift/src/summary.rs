@@ -115,6 +115,10 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             "No error is in this log",
             "Before 0.12.18, Terraform loses lines at every level but `TRACE`, errors too. Open the console output together with this log.".into(),
         ),
+        _ if run.phases.is_empty() && run.lowest_level() > Some(Level::Debug) => (
+            "No error was logged",
+            format!("Some failures go only to the console, and at this level they look the same as a success. {capture}"),
+        ),
         _ if run.clue(ClueKind::PlanReturned).is_some() => (
             "No error was logged",
             "Planning ended, but some of its errors, such as a missing provider configuration or a wrong `moved` block, go only to the console. Open the console output together with this log.".into(),

@@ -113,10 +113,11 @@ fn shutdown(facts: &Facts) -> Option<EntryId> {
         "refresh" | "import" => matches!(&**stage, "Plan" | "Import" | "Refresh"),
         _ => false,
     };
-    // A stage whose graph cannot be built is announced, and never walked.
-    let has_walked = run.phases.last().is_none_or(|phase| phase.name == *stage);
     let steps = run.resources.iter().flat_map(|it| &it.steps).filter(|_| !run.has_console);
-    let last_work = steps.map(|step| step.start.entry).max().max(Some(*began));
+    let last_step = steps.map(|step| step.start.entry).max();
+    // A stage whose graph cannot be built is announced, and never walked. Below DEBUG no walk is
+    // logged, and neither is the backend's save.
+    let has_walked = run.phases.last()?.name == *stage || last_step > Some(*began);
     let last_exit = exits(run).map(|exit| exit.at.entry).max();
-    last_exit.filter(|_| is_last_stage && has_walked && last_exit > last_work)
+    last_exit.filter(|_| is_last_stage && has_walked && last_exit > last_step.max(Some(*began)))
 }

@@ -31,7 +31,7 @@ fn verdict(run: &Run) -> (Outcome, Vec<&str>) {
 #[test]
 fn a_save_failed_if_its_last_attempt_got_no_response() {
     let run = apply_then(&[SAVE, DROPPED, AFTER_DROP, DROPPED, UNLOCK]);
-    assert_eq!(verdict(&run), (Failed, vec!["state-save-failed"]));
+    assert_eq!(verdict(&run), (Failed, vec!["state-save-failed", "network-unreachable"]));
     assert_eq!(verdict(&apply_then(&[SAVE, DROPPED, AFTER_DROP, UNLOCK])), (Succeeded, vec![]));
     assert_eq!(verdict(&apply_then(&[SAVE, DROPPED, SAVE, UNLOCK])), (Succeeded, vec![]));
 }

@@ -83,6 +83,14 @@ fn a_plan_that_ended_may_have_failed_outside_its_walk() {
 #[test]
 fn an_apply_that_was_never_walked_is_no_success() {
     assert_eq!(apply("0.13.7", &[PLAN_WALK, APPLY, EXIT]).outcome, Unknown);
+    assert_eq!(apply("0.13.7", &[PLAN_WALK, APPLY, CREATE, EXIT]).outcome, Succeeded);
+}
+
+#[test]
+fn an_apply_at_info_level_is_no_success() {
+    let run = apply("1.9.8", &[APPLY, "[INFO] Starting apply for demo_box.a", EXIT]);
+    assert_eq!(run.outcome, Unknown);
+    assert!(all_clear(&run).1.contains("TF_LOG=DEBUG"));
 }
 
 #[test]
