@@ -60,7 +60,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn status(&self) -> Option<u16> {
-        let in_text = pattern!(r"(?:[Ss]tatus ?(?:[Cc]ode)?[:=]? ?|Error |RESPONSE |[\] ]\[)([45]\d\d)\b");
+        let in_text = pattern!(r"(?:[Ss]tatus ?(?:[Cc]ode)?[:=]? ?|Error:? |RESPONSE |[\] ]\[)([45]\d\d)\b");
         self.exchange.and_then(|exchange| exchange.status).or_else(|| self.capture(in_text)?.parse().ok())
     }
 
@@ -121,6 +121,7 @@ impl<'a> Case<'a> {
     pub fn is_hearsay(&self) -> bool {
         self.error.summary.ends_with("provisioner error")
             || self.error.summary.contains("provisioner error:")
+            || self.error.summary.starts_with("External Program Execution Failed")
             || self.error.summary.starts_with("Failed to download module")
     }
 

@@ -17,10 +17,55 @@ fn the_words_of_one_kind_do_not_win_in_another() {
         ("auth-missing", "invalid_grant AADSTS50076: use a second factor. "),
         ("unexplained", "local-exec provisioner error: mkdir: out already exists"),
         ("unexplained", "uploading: x509: malformed certificate"),
+        ("unexplained", "External Program Execution Failed: mkdir: out already exists"),
+        ("unexplained", "Invalid response from the server: value is empty"),
+        ("unexplained", "Insufficient funds"),
+        ("unexplained", "Too many command line arguments"),
+        ("invalid-config", "Insufficient features blocks"),
+        ("invalid-config", "Missing required argument"),
+        ("throttled-aws", "Too many requests"),
+        ("auth-missing", "Invalid API Key"),
+        ("auth-missing", "Missing Demo API Token"),
+        ("auth-missing", "rpc error: code = Unauthenticated desc = who?"),
+        ("permission-denied", "rpc error: code = PermissionDenied desc = no"),
+        ("unexplained", "rpc error: code = Internal desc = no"),
+        ("api-server-error", "API Error: 500: sorry"),
+        ("unexplained", "API Error: 5001: sorry"),
     ];
     for (kind, words) in cases {
         assert_eq!(findings(&format!("error aws_x.a: {words}"))[0].kind, kind, "{words}");
     }
+}
+
+#[test]
+fn a_title_claims_no_more_than_the_error() {
+    let cases = [
+        ("could not be reached", "dial tcp [::1]:443: connect: cannot assign requested address"),
+        ("could not be reached", "dial tcp 10.0.0.1:443: i/o timeout"),
+        ("could not be reached", "canceled while waiting for connection (Client.Timeout exceeded)"),
+        ("did not answer in time", "context deadline exceeded (Client.Timeout exceeded)"),
+        ("dropped the connection", "read: connection reset by peer"),
+        ("condition in the configuration was not met", "Resource postcondition failed"),
+        ("`prevent_destroy`", "Instance cannot be destroyed"),
+        ("not initialised", "Module not installed"),
+    ];
+    for (title, words) in cases {
+        let said = &findings(&format!("error aws_x.a: {words}"))[0].title;
+        assert!(said.contains(title), "{words}: {said}");
+    }
+}
+
+#[test]
+fn a_word_that_apis_use_too_is_cores_where_no_provider_spoke() {
+    assert_eq!(findings("error local.a: Invalid escape sequence")[0].kind, "invalid-config");
+    assert_eq!(findings("error aws_x.a: Invalid escape sequence")[0].kind, "unexplained");
+}
+
+#[test]
+fn standard_output_that_stops_may_be_a_failure() {
+    let run = Log::from_text("aws_x.a: Creating...\n").unwrap().runs.remove(0);
+    assert!(run.findings[0].explanation.contains("standard error"));
+    assert!(!findings("apply aws_x.a\ncut")[0].explanation.contains("standard error"));
 }
 
 #[test]

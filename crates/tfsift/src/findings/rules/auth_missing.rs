@@ -11,7 +11,8 @@ fn explain(case: &Case) -> Option<Finding> {
         "NoCredentialProviders",
         "Please run 'az login'",
         "No credentials loaded",
-    ]);
+    ]) || pattern!(r"(?i)^missing [\w ]{0,30}(API (key|token)|credentials)")
+        .is_match(&case.text);
     let are_wrong = case.says(&[
         "could not acquire access token",
         "InvalidClientTokenId",
@@ -24,9 +25,8 @@ fn explain(case: &Case) -> Option<Finding> {
         "Unable to login",
         "nvalid credentials",
         "Bad credentials",
-        "nvalid API key",
-        "nvalid API token",
-    ]);
+        "code = Unauthenticated",
+    ]) || pattern!(r"(?i)invalid (API|access) (key|token)").is_match(&case.text);
     (are_absent || are_wrong || case.status() == Some(401) || case.error.summary == "Unauthorized")
         .then_some(())?;
     let mut finding = case.finding(

@@ -36,7 +36,7 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
             }
         ),
         explanation,
-        "The plan will create what is missing. First make sure that this is the right account, region and credentials: the wrong ones look the same.",
+        "Unless it is a destroy, the plan will create what is missing. First make sure that this is the right account, region and credentials: the wrong ones look the same.",
     );
     if let Some(removal) = removals.first() {
         let missed = run

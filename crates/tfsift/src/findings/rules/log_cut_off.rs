@@ -13,10 +13,14 @@ fn search(inquiry: &Inquiry) -> Vec<Finding> {
     let is_open =
         |resource: &&Resource| resource.applied().is_some() && resource.result != ResourceResult::Ok;
     let open = list(run.resources.iter().filter(is_open).map(|resource| &*resource.address));
-    let sign = notice.map_or(
-        "It ends in the middle of the work: Terraform was killed, or the file was cut.".into(),
-        |it| format!("The file itself says {}.", quote(&it.text)),
-    );
+    let sign = match notice {
+        Some(notice) => format!("The file itself says {}.", quote(&notice.text)),
+        // Standard output never says that a resource failed.
+        None if run.lowest_level().is_none() => {
+            "It ends with work unfinished: that failed and its errors went to standard error, or Terraform was killed, or the file was cut.".into()
+        }
+        None => "It ends in the middle of the work: Terraform was still running or was killed, or the file was cut.".into(),
+    };
     let mut finding = Finding::new(
         "The log ends before the run did, so the outcome is unknown",
         if open.is_empty() { sign } else { format!("{sign} No end is logged for {open}.") },

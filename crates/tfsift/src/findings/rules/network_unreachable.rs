@@ -12,13 +12,13 @@ const FEWEST_SILENT: usize = 3;
 
 fn search(inquiry: &Inquiry) -> Vec<Finding> {
     let said = inquiry.open.iter().filter(|case| says_unreachable(case));
-    let said: Vec<_> =
-        said.map(|case| case.finding(title(host_in(case)), case.failed_with_words(), NEXT)).collect();
+    let said: Vec<_> = said.map(explain).collect();
     if said.is_empty() && inquiry.run.outcome != Outcome::Succeeded { silent_hosts(inquiry) } else { said }
 }
 
 fn says_unreachable(case: &Case) -> bool {
-    const TRANSPORT: [&str; 8] = [
+    const TRANSPORT: [&str; 9] = [
+        "dial tcp ",
         "no such host",
         "i/o timeout",
         "connection refused",
@@ -36,8 +36,19 @@ fn says_unreachable(case: &Case) -> bool {
     !is_last_resort && (case.says(&TRANSPORT) || case.says(&NO_RESPONSE) && !was_answered)
 }
 
-fn title(host: Option<&str>) -> String {
-    format!("{} could not be reached", host.map_or("The API".into(), code))
+fn explain(case: &Case) -> Finding {
+    const MAY_HAVE_ARRIVED: &str = "The request may have arrived, so see whether the change was made before trying again. If it lasts, check proxies and the provider's timeouts.";
+    let may_have_connected =
+        !case.says(&["dial tcp", "while waiting for connection", "no such host", "read udp"]);
+    let (what, next) = if may_have_connected && case.says(&["connection reset by peer"]) {
+        ("dropped the connection", MAY_HAVE_ARRIVED)
+    } else if may_have_connected && case.says(&["Client.Timeout exceeded", "i/o timeout"]) {
+        ("did not answer in time", MAY_HAVE_ARRIVED)
+    } else {
+        ("could not be reached", NEXT)
+    };
+    let host = host_in(case).map_or("The API".into(), code);
+    case.finding(format!("{host} {what}"), case.failed_with_words(), next)
 }
 
 fn silent_hosts(inquiry: &Inquiry) -> Vec<Finding> {

@@ -14,6 +14,8 @@ fn explain(case: &Case) -> Option<Finding> {
         "AuthorizationError",
         "Authorization_RequestDenied",
         "PERMISSION_DENIED",
+        "code = PermissionDenied",
+        "Insufficient privileges",
         " is forbidden",
     ];
     // A policy or a billing account also answers 403, and no grant helps with those.

@@ -2,12 +2,13 @@
 
 use super::prelude::*;
 
-const SIGNS: [&str; 9] = [
+const SIGNS: [&str; 10] = [
     "Throttl",
     "Rate exceeded",
     "RequestLimitExceeded",
     "TooManyRequests",
     "Too Many Requests",
+    "Too many requests",
     "SlowDown",
     "ateLimitExceeded",
     "RATE_LIMIT_EXCEEDED",
