@@ -48,7 +48,9 @@ fn likeness(console: &Facts, log: &Facts) -> i64 {
     let by_command = match (console.operation.as_deref(), logged) {
         (Some(said), Some(logged)) if said == logged || is_apply(said) && is_apply(logged) => 2,
         (Some(_), Some(_)) => return 0,
-        (_, logged) => i64::from(logged.is_none_or(|logged| is_apply(logged) || logged == "plan")),
+        (_, logged) => {
+            i64::from(logged.is_none_or(|logged| is_apply(logged) || matches!(logged, "plan" | "refresh")))
+        }
     };
     let addresses: HashSet<_> = console.events.iter().map(|event| &event.address).collect();
     let summaries: HashSet<_> =

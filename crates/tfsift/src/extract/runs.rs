@@ -82,7 +82,9 @@ impl Runs {
             run.started = run.started.or(entry.time);
             run.ended = run.ended.max(entry.time);
         }
-        if entry.kind == EntryKind::Log && entry.origin != Origin::Ui {
+        // 0.12 to 0.14 print this on the console, which does not make a log of it.
+        let is_advice = entry.level == Some(Level::Warn) && entry.text.starts_with(b"Log levels other than");
+        if entry.kind == EntryKind::Log && entry.origin != Origin::Ui && !is_advice {
             run.has_core_entries |= entry.origin == Origin::Core;
             if let Some(level) = entry.level {
                 facts.is_terraform =

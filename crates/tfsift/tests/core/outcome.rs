@@ -5,7 +5,7 @@ use tfsift::model::Outcome::{Failed, Succeeded, Unknown};
 use tfsift::model::{Outcome, ResourceResult, Run};
 use tfsift::summary::all_clear;
 
-use crate::support::{EXIT, core_log, only_run};
+use crate::support::{EXIT, core_log, only_run, open_together};
 
 const PLAN: &str = "[INFO] backend/local: plan calling Plan";
 const PLAN_WALK: &str = "[DEBUG] Starting graph walk: walkPlan";
@@ -158,6 +158,25 @@ fn a_plan_that_waits_for_approval_is_half_an_apply() {
     assert_eq!(only_run(shown.into()).outcome, Succeeded);
     let approved = apply("1.0.11", &[PLAN_WALK, asked, APPLY, APPLY_WALK, EXIT]);
     assert!(!all_clear(&approved).0.contains("approval"));
+}
+
+#[test]
+fn console_output_with_old_cores_advice_still_joins_its_log() {
+    let log = core_log("0.13.7", "plan", &[PLAN, PLAN_WALK, EXIT, PLAN_END]);
+    let outcomes = |warning: &str| {
+        let console =
+            format!("2024/05/01 10:00:00 [WARN] {warning}\n\nError: Failed to write plan file\n\nNo room.\n");
+        open_together(&[&log, &console]).runs.iter().map(|run| run.outcome).collect::<Vec<_>>()
+    };
+    assert_eq!(outcomes("Log levels other than TRACE are currently unreliable"), [Failed]);
+    assert_eq!(outcomes("terraform: another run's own warning").len(), 2);
+}
+
+#[test]
+fn a_refresh_joins_its_console_output() {
+    let log = core_log("1.9.8", "refresh", &["[INFO] backend/local: refresh calling Refresh"]);
+    let runs = open_together(&[&log, "demo_box.a: Refreshing state... [id=1]\n"]).runs;
+    assert_eq!(runs.iter().map(|run| run.has_console).collect::<Vec<_>>(), [true]);
 }
 
 #[test]
