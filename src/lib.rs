@@ -15,6 +15,6 @@ pub fn run_page(root: web_sys::Element, host: page::Host) {
 }
 
 #[wasm_bindgen]
-pub fn run_worker(sample: web_sys::File) {
-    worker::run(sample);
+pub fn run_worker(rehearsals: Vec<web_sys::File>) {
+    worker::run(rehearsals);
 }

@@ -12,15 +12,18 @@ function embedded(id) {
   return bytes;
 }
 
-async function compileEmbedded() {
-  const { instance } = await WebAssembly.instantiate(embedded("unpacker"));
-  const unpacker = /** @type {Unpacker} */ (instance.exports);
-  const [packed, size] = [embedded("wasm"), Number(element("wasm").dataset.size)];
+/**
+ * The result is a view of the unpacker's memory, good until its next use.
+ * @param {Unpacker} unpacker
+ * @param {string} id
+ */
+function unpacked(unpacker, id) {
+  const [packed, size] = [embedded(id), Number(element(id).dataset.size)];
   // Each call can grow the memory, which replaces its buffer.
   const from = unpacker.reserve(packed.length);
   new Uint8Array(unpacker.memory.buffer).set(packed, from);
   const to = unpacker.unpack(size);
-  return WebAssembly.compile(new Uint8Array(unpacker.memory.buffer, to, size));
+  return new Uint8Array(unpacker.memory.buffer, to, size);
 }
 
 /** @returns {string[]} */
@@ -67,9 +70,9 @@ function offlineCopy(page) {
 
 // Its source is appended to the bindings to make the worker's script.
 function workerMain() {
-  onmessage = ({ data: { module, sample } }) => {
+  onmessage = ({ data: { module, rehearsals } }) => {
     wasm_bindgen.initSync({ module });
-    wasm_bindgen.run_worker(sample);
+    wasm_bindgen.run_worker(rehearsals);
   };
 }
 
@@ -83,19 +86,22 @@ async function start() {
   const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
   registerServiceWorker();
 
-  const module = await compileEmbedded();
-  const sample = new File([embedded("sample")], "sample.log");
+  const { instance } = await WebAssembly.instantiate(embedded("unpacker"));
+  const unpacker = /** @type {Unpacker} */ (instance.exports);
+  const module = await WebAssembly.compile(unpacked(unpacker, "wasm"));
+  // As plain text, so that the worker rehearses the way that most logs are read.
+  const rehearsals = ["sample", "trace"].map((id) => new File([unpacked(unpacker, id)], `${id}.log`));
   // A classic worker made from a Blob inherits this page's policy, and starts under file:// too.
   const script = new Blob([element("bindings").textContent ?? "", `;(${workerMain})()`], { type: "text/javascript" });
   const scriptUrl = URL.createObjectURL(script);
 
   await wasm_bindgen({ module_or_path: module });
   wasm_bindgen.run_page(element("app"), {
-    sample,
+    sample: rehearsals[0],
     offlineCopy: () => offlineCopy(pristine),
     startWorker() {
       const worker = new Worker(scriptUrl);
-      worker.postMessage({ module, sample });
+      worker.postMessage({ module, rehearsals });
       return worker;
     },
   });

@@ -14,25 +14,27 @@ mod session;
 mod sharing;
 
 use futures::{FutureExt, StreamExt};
+use tfsift::query::Query;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
 use session::Session;
 
-/// Passes over the sample that bring the parser's hot functions to the browser's optimising compiler.
-const WARM_UP_PASSES: usize = 8;
+/// A browser optimises a function only once it has run for a while. After this many passes, a large log
+/// finds nearly all that it needs optimised. The first question ends them.
+const WARM_UP_PASSES: usize = 120;
 
-pub fn run(sample: File) {
+pub fn run(rehearsals: Vec<File>) {
     let mut questions = port::listen();
     spawn_local(async move {
-        let mut next = None;
-        for _ in 0..WARM_UP_PASSES {
+        let (mut next, query) = (None, Query::parse("absent"));
+        for file in rehearsals.iter().cycle().take(WARM_UP_PASSES) {
             port::pause().await;
             next = questions.next().now_or_never().flatten();
             if next.is_some() {
                 break;
             }
-            open::rehearse(&sample).await;
+            open::rehearse(file, &query).await;
         }
         let mut session = Session::default();
         let mut questions = futures::stream::iter(next).chain(questions);

@@ -74,10 +74,10 @@ fn listed(input: &Input) -> Vec<Member> {
 }
 
 /// Opens and searches a file and throws the result away, so that the code is compiled before it is needed.
-pub async fn rehearse(file: &File) {
+pub async fn rehearse(file: &File, query: &Query) {
     if let Ok(Reading::Done(open)) = read(vec![file.clone()], Vec::new(), &mut Task::new(0)).await {
         super::overview::of(&Scene::new(&open.log, 0, &Default::default()));
-        _ = Searcher::new(Search::entries(&open.log, &Query::parse("absent"), None)).advance(&open).await;
+        _ = Searcher::new(Search::entries(&open.log, query, None)).advance(&open).await;
     }
 }
 

@@ -13,6 +13,8 @@ pub fn single_file(level: i32) -> Result<String> {
     let bindings = fs::read_to_string("target/bindings/tfsift_web.js")?;
     let boot = fs::read_to_string("src/js/boot.js")?;
     let wasm = fs::read("target/bindings/tfsift_web_bg.wasm")?;
+    let sample = fs::read("assets/sample.log.zst")?;
+    let trace = fs::read("assets/trace.log.zst")?;
     let policy = format!(
         "default-src 'none'; script-src {} {} 'wasm-unsafe-eval'; style-src {}; \
          style-src-attr 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; worker-src blob:",
@@ -25,7 +27,10 @@ pub fn single_file(level: i32) -> Result<String> {
         ("{{styles}}", styles),
         ("{{bindings}}", bindings),
         ("{{boot}}", boot),
-        ("{{sample}}", BASE64_STANDARD.encode(fs::read("assets/sample.log.zst")?)),
+        ("{{sample-size}}", zstd::decode_all(&sample[..])?.len().to_string()),
+        ("{{sample}}", BASE64_STANDARD.encode(sample)),
+        ("{{trace-size}}", zstd::decode_all(&trace[..])?.len().to_string()),
+        ("{{trace}}", BASE64_STANDARD.encode(trace)),
         ("{{unpacker}}", BASE64_STANDARD.encode(fs::read("target/bindings/tfsift_unpack.wasm")?)),
         ("{{wasm-size}}", wasm.len().to_string()),
         ("{{wasm}}", BASE64_STANDARD.encode(zstd::bulk::compress(&wasm, level)?)),

@@ -125,6 +125,7 @@ impl Reader {
     }
 
     /// Analyses all that has been read. At least one source must have been.
+    #[inline(never)]
     pub fn finish(self) -> Log {
         // In a block, so that the rest of the pass is freed before analysis needs room.
         let Pass { mut index, loggers, runs, secrets, log_entries, .. } = { self.pass };

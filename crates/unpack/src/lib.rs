@@ -1,5 +1,5 @@
 //! Browsers can only be relied on to unpack gzip, and zstd makes the page's wasm a fifth smaller.
-//! `src/js/boot.js` calls `reserve`, fills that memory, calls `unpack`, and drops the whole instance.
+//! `src/js/boot.js` calls `reserve`, fills that memory, and calls `unpack`. Nothing is freed but the whole instance.
 
 use std::sync::Mutex;
 

@@ -6,6 +6,7 @@ use crate::model::{Call, CallKind, Exchange, Run};
 use crate::order::Order;
 use crate::text::fingerprint;
 
+#[inline(never)]
 pub(super) fn fold(run: &mut Run) {
     let mut calls: Vec<Call> = Vec::new();
     let mut latest: HashMap<u64, usize> = HashMap::default();

@@ -6,6 +6,7 @@ use super::squash;
 use crate::extract::facts::Facts;
 
 /// Returns the runs that remain, and for each run of the pass the number that it now has.
+#[inline(never)]
 pub(super) fn join(mut runs: Vec<Facts>) -> (Vec<Facts>, Vec<Option<usize>>) {
     let has_log = |facts: &Facts| facts.run.lowest_level().is_some();
     let log_sources: HashSet<usize> =

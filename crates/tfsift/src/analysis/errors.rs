@@ -13,6 +13,7 @@ use crate::text::{Text, pattern};
 /// Tellings of one failure lie close together, so only this many earlier ones are compared.
 const LOOK_BACK: usize = 200;
 
+#[inline(never)]
 pub(super) fn merge(facts: &mut Facts) {
     let mut reports = std::mem::take(&mut facts.reports);
     reports.retain(|report| !report.diagnostic.summary.is_empty());

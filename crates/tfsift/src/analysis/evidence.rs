@@ -10,6 +10,7 @@ use crate::text::fingerprint;
 /// An error is reported soon after its cause, so only this many failed calls before it are compared.
 const LOOK_BACK: usize = 100;
 
+#[inline(never)]
 pub(super) fn link_errors(run: &mut Run) {
     if run.errors.is_empty() {
         return;

@@ -34,6 +34,7 @@ fn is_throttled(exchange: &Exchange) -> bool {
         || message.starts_with("Quota exceeded for quota metric") && message.contains(" per ")
 }
 
+#[inline(never)]
 pub(super) fn judge(run: &mut Run) {
     let blamed: HashSet<usize> = run
         .errors

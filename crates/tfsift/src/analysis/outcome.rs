@@ -4,6 +4,7 @@ use crate::EntryId;
 use crate::extract::facts::Facts;
 use crate::model::{ClueKind, ErrorLogging, Outcome, PluginExit, PluginStart, Run};
 
+#[inline(never)]
 pub(super) fn decide(ends_mid_line: bool, facts: &mut Facts) {
     let run = &mut facts.run;
     let changed = |run: &Run| {

@@ -7,6 +7,7 @@ use crate::extract::facts::Facts;
 use crate::model::{Mark, Registration};
 use crate::text::between;
 
+#[inline(never)]
 pub(super) fn complete(facts: &mut Facts, loggers: &[Logger]) {
     let run = &mut facts.run;
     run.providers = std::mem::take(&mut facts.plugins.providers);

@@ -17,6 +17,7 @@ struct Builder {
     console_steps: Vec<Option<usize>>,
 }
 
+#[inline(never)]
 pub(super) fn build(facts: &mut Facts) {
     let mut builder = Builder::default();
     let mut events = std::mem::take(&mut facts.events);
@@ -158,6 +159,7 @@ fn start(resource: &mut Resource, step: Step, console_step: Option<&mut Option<u
 }
 
 /// Settles each result and end, once the outcome and the calls' owners are known.
+#[inline(never)]
 pub(super) fn conclude(run: &mut Run) {
     let shows_ends = run.has_console || run.lowest_level() == Some(Level::Trace);
     // Core logs an error for each resource that fails, unless it is stopped first.

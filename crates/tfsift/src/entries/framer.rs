@@ -59,20 +59,28 @@ impl Framer {
     #[inline]
     pub fn line(&mut self, line: &Line, sink: &mut impl Sink) {
         let mut place = Place { offset: line.offset, line: line.number, is_mid_line: false };
-        let mut start = 0;
         if !self.follows_entry && self.is_flattened(line) {
-            for end in flattened::inner_starts(line.bytes) {
-                let piece = &line.bytes[start..end];
-                self.piece(piece.before(" ").unwrap_or(piece), line.is_dirty, place, sink);
-                (start, place) =
-                    (end, Place { offset: line.offset + end as u64, is_mid_line: true, ..place });
-            }
+            place = self.all_but_last_piece(line, place, sink);
         }
-        self.follows_entry = self.piece(&line.bytes[start..], line.is_dirty, place, sink) && start == 0;
+        let rest = &line.bytes[(place.offset - line.offset) as usize..];
+        self.follows_entry = self.piece(rest, line.is_dirty, place, sink) && !place.is_mid_line;
+    }
+
+    /// Returns the last piece's place.
+    #[cold]
+    #[inline(never)]
+    fn all_but_last_piece(&mut self, line: &Line, mut place: Place, sink: &mut impl Sink) -> Place {
+        for end in flattened::inner_starts(line.bytes) {
+            let piece = &line.bytes[(place.offset - line.offset) as usize..end];
+            self.piece(piece.before(" ").unwrap_or(piece), line.is_dirty, place, sink);
+            place = Place { offset: line.offset + end as u64, is_mid_line: true, ..place };
+        }
+        place
     }
 
     /// Whether a header stands inside the line, other than behind a wrapper or in quoted output.
     #[cold]
+    #[inline(never)]
     fn is_flattened(&mut self, line: &Line) -> bool {
         flattened::inner_starts(line.bytes).next().is_some()
             && self.unwrapper.unwrap(line.bytes, line.is_dirty, |inner| {
@@ -218,6 +226,7 @@ impl Frames {
         }
     }
 
+    #[inline(never)]
     fn take_headerless(&mut self, entry: Arrival, sink: &mut impl Sink) -> bool {
         if entry.level.is_some() {
             self.last_entry = Some(sink.entry(&Arrival { kind: EntryKind::Wrapper, ..entry }).id);

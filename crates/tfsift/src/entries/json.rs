@@ -21,6 +21,7 @@ pub(super) fn looks_like_record(line: &[u8]) -> bool {
             || line.ends_with(b"}") && finder!("\"@message\":").find(line).is_some())
 }
 
+#[inline(never)]
 pub(super) fn header(line: &[u8]) -> Option<Header<'_>> {
     let Record { level, message, module, time, provider, is_relayed } = serde_json::from_slice(line).ok()?;
     let origin = match &*module {

@@ -97,6 +97,7 @@ fn is_terraform(text: &[u8], layers: &Layers) -> bool {
             .is_some_and(|line| line.is_unmistakable() || line == console::Console::Diagnostic)
 }
 
+#[inline(never)]
 fn peel<'a>(line: &'a [u8], allowed: Wrappers, layers: &mut Layers) -> Cow<'a, [u8]> {
     let mut inside = Cow::Borrowed(line);
     for _ in 0..WRAPPER_DEPTH {

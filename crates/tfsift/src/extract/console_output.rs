@@ -9,6 +9,7 @@ use crate::entries::{Arrival, EntryId, EntryKind, Millis};
 use crate::model::{Action, Change, ClueKind, Mark};
 use crate::text::{Scan, fingerprint, pattern};
 
+#[inline(never)]
 pub(super) fn read(entry: &Arrival, id: EntryId, context: &mut Context) {
     let at = Mark { entry: id, time: entry.time.or(context.facts.run.ended) };
     if entry.console.is_some_and(|line| line.is_unmistakable()) {

@@ -57,6 +57,7 @@ const CLUES: [(&str, ClueKind); 11] = [
     ("Graph validation failed", ClueKind::GraphInvalid),
 ];
 
+#[inline(never)]
 fn read_run(message: &Message, context: &mut Context) -> Option<()> {
     let (line, facts) = (message.text.first_line(), &mut *context.facts);
     let is_own_plugin = facts.has_banner
@@ -143,14 +144,13 @@ fn read_resource(message: &Message, context: &mut Context) -> Option<()> {
 }
 
 pub(super) fn note(address: &[u8], what: Happening, message: &Message, context: &mut Context) {
-    let Some(address) = address.to_str().ok().filter(|address| is_resource(address)) else { return };
-    let facts = &mut *context.facts;
+    let (Ok(address), facts) = (address.to_str(), &mut *context.facts) else { return };
     let is_news = match what {
         Happening::Returned => facts.applying.remove(address),
         Happening::Mentioned => !facts.mentioned.contains(address),
         _ => true,
     };
-    if is_news {
+    if is_news && is_resource(address) {
         let address = context.strings.get(address.as_bytes());
         match what {
             Happening::Started { .. } | Happening::Refreshing { .. } => {

@@ -30,6 +30,7 @@ fn report(context: &mut Context, teller: Teller, diagnostic: Diagnostic) {
     context.facts.reports.push(Report { teller, is_error: true, diagnostic });
 }
 
+#[inline(never)]
 pub(super) fn read_provider(message: &Message, context: &mut Context) -> Option<()> {
     let error = message.fields_after("Response contains error diagnostic");
     let is_error = error.is_some();
@@ -51,6 +52,7 @@ pub(super) fn read_provider(message: &Message, context: &mut Context) -> Option<
     Some(())
 }
 
+#[inline(never)]
 pub(super) fn read_core(message: &Message, context: &mut Context) -> Option<()> {
     let text = message.text;
     if let Some((node, summary)) = text.after("vertex \"").and_then(|rest| node_error(rest, context)) {
@@ -142,6 +144,7 @@ fn read_provider_complaint(message: &Message, context: &mut Context) -> Option<(
 }
 
 /// Any other entry at WARN or ERROR.
+#[inline(never)]
 pub(super) fn read_other(message: &Message, context: &mut Context) {
     let (words, fields) = message.split();
     let error = fields.get("error").or(fields.get("err"));

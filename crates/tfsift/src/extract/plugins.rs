@@ -143,6 +143,7 @@ impl Plugins {
 }
 
 /// Core's entries about starting and stopping plugins. Returns whether it was one that we know.
+#[inline(never)]
 pub(super) fn read_launcher(message: &Message, context: &mut Context) -> bool {
     let (words, fields) = message.split();
     let (plugins, at) = (&mut context.facts.plugins, message.mark());
@@ -211,7 +212,7 @@ pub(super) fn read_launcher(message: &Message, context: &mut Context) -> bool {
 }
 
 /// Times the schema and configure calls by the entries that the provider logs during them.
-#[inline]
+#[inline(never)]
 pub(super) fn note_activity(message: &Message, context: &mut Context) {
     let key = finder!("tf_rpc");
     let (Some(name), plugins) = (context.provider, &mut context.facts.plugins) else { return };
@@ -252,6 +253,7 @@ pub(super) fn note_activity(message: &Message, context: &mut Context) {
 }
 
 /// Core's entries about where a provider came from.
+#[inline(never)]
 pub(super) fn read_install(message: &Message, context: &mut Context) -> Option<()> {
     let (text, plugins, entry) = (message.text, &mut context.facts.plugins, message.span.first);
     if let Some(rest) = text.after("providercache.Dir.InstallPackage: installing ") {

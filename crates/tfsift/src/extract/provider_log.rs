@@ -9,6 +9,7 @@ use crate::model::{AzureRegistration, ClueKind, DiagnosticKind, Mark, Namespace,
 use crate::text::{Scan, finder};
 
 /// Returns whether the message needs no further look.
+#[inline(never)]
 pub(super) fn read(message: &Message, context: &mut Context) -> bool {
     let text = message.text;
     if message.level == Some(Level::Trace) {

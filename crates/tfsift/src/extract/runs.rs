@@ -96,6 +96,7 @@ impl Runs {
         }
     }
 
+    #[inline(never)]
     fn starts_run(&self, entry: &Arrival, run: u16) -> bool {
         let Some(facts) = self.facts.get(usize::from(run)) else {
             let is_own = matches!(entry.kind, EntryKind::Log | EntryKind::Console);

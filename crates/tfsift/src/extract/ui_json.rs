@@ -56,6 +56,7 @@ struct Position {
     line: u32,
 }
 
+#[inline(never)]
 pub(super) fn read(message: &Message, context: &mut Context) -> Option<()> {
     let record: Record = serde_json::from_slice(message.json?).ok()?;
     (context.facts.is_terraform, context.facts.run.has_console) = (true, true);

@@ -16,7 +16,7 @@ use case::Case;
 pub const UNEXPLAINED: &str = "unexplained";
 
 pub fn finding_kinds() -> impl Iterator<Item = &'static str> {
-    rules::ALL.into_iter().map(|rule| rule.kind)
+    rules::ALL.iter().map(|rule| rule.kind)
 }
 
 /// Which of several causes a reader should hear of first.
@@ -78,7 +78,7 @@ fn findings(run: &Run, previous: Option<&Run>) -> Vec<Finding> {
     let mut inquiry = Inquiry { run, previous, open, victims };
     let mut found: Vec<(Rank, Finding)> = Vec::new();
     let mut is_explained = vec![false; run.errors.len()];
-    for rule in &rules::ALL {
+    for rule in rules::ALL {
         let findings = match rule.reads {
             Reads::Error(explain) => inquiry.open.iter().filter_map(explain).collect(),
             Reads::Run(search) => search(&inquiry),

@@ -30,6 +30,7 @@ impl Cleaner {
     }
 }
 
+#[inline(never)]
 fn strip(line: &[u8], plain: &mut Vec<u8>) {
     // Colour is mostly in a prefix, so the tail of a long line is copied without a look.
     let coloured = memchr::memrchr(0x1b, line).map_or(0, |at| line.len().min(at + LONGEST_CODE));
@@ -42,6 +43,7 @@ fn strip(line: &[u8], plain: &mut Vec<u8>) {
 }
 
 /// Removes codes whose escape byte was replaced or dropped. Returns whether there were any.
+#[inline(never)]
 fn strip_mangled(line: &[u8], plain: &mut Vec<u8>) -> bool {
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?:\^\[|\x{FFFD}|␛|←|\\e|\\033|\\x1[bB]|\\u001[bB])?\[[0-9]{1,2}(?:;[0-9]{1,3})*m([0-9]+s elapsed)?")

@@ -29,6 +29,7 @@ pub(super) fn covers(step: &Step, exchange: &Exchange) -> bool {
         && end.is_none_or(|end| sent <= end + slack(end))
 }
 
+#[inline(never)]
 pub(super) fn fit(run: &Run, thread: &Thread, step: &Step) -> Option<Fit> {
     let key = &run.exchanges[thread.key];
     let is_reading = step.is_refresh || step.action == Some(Action::Read);
@@ -90,6 +91,7 @@ pub(super) fn names(exchange: &Exchange, id: &str) -> bool {
 
 /// From 0 to 1, how much of a resource type's name is in the API's own words for the call.
 /// These are the provider's and the cloud's names for a kind of thing, not anything a user chose.
+#[inline(never)]
 pub(super) fn type_likeness(resource_type: &str, words: &ApiWords) -> f32 {
     let parts = || resource_type.split('_').skip(1).map(|word| word.trim_end_matches(['y', 's']));
     let weight = |word: &str| {

@@ -96,6 +96,7 @@ impl Matching<'_> {
     }
 
     /// An error names its resource, and repeats what its call was told.
+    #[inline(never)]
     fn by_errors(&mut self) {
         let run = self.run;
         let failed =
@@ -130,6 +131,7 @@ impl Matching<'_> {
     }
 
     /// Settles each thread and step that clearly prefer each other. Returns whether there were any.
+    #[inline(never)]
     fn by_clear_leads(&mut self) -> bool {
         // Of the threads that want a step, a write has the better claim than a read.
         let claim = |thread: usize, fit: &Fit| {
@@ -183,6 +185,7 @@ impl Matching<'_> {
         }
     }
 
+    #[inline(never)]
     fn by_what_is_left(&mut self) {
         for thread in self.open() {
             let key = &self.run.exchanges[self.threads[thread].key];

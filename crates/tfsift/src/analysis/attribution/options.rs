@@ -12,6 +12,7 @@ use crate::text::{Scan, fingerprint};
 /// Steps compared with each thread. Terraform runs ten at once unless told otherwise.
 const LOOK_BACK: usize = 32;
 
+#[inline(never)]
 pub(super) fn find(run: &Run, threads: &[Thread]) -> Vec<Vec<(StepId, Fit)>> {
     let step = |(resource, step): StepId| -> &Step { &run.resources[resource].steps[step] };
     let types: Vec<&str> = run.resources.iter().map(|resource| resource.resource_type()).collect();

@@ -22,6 +22,7 @@ impl<'a> Matching<'a> {
         self.key(thread).rpc.as_ref()?.resource_type.as_deref()
     }
 
+    #[inline(never)]
     pub(super) fn by_changed_object(&mut self) {
         let changed = (0..self.threads.len()).filter(|&thread| self.key(thread).is_write());
         let writers: HashMap<u64, usize> =
@@ -47,6 +48,7 @@ impl<'a> Matching<'a> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn by_type_alone(&mut self) {
         let run = self.run;
         if self.open().next().is_none() {

@@ -82,6 +82,7 @@ pub(super) fn short_name(id: &str) -> &str {
     }
 }
 
+#[inline(never)]
 pub(super) fn find(run: &Run, unowned: impl Iterator<Item = usize>) -> Vec<Thread> {
     let mut threads: Vec<Thread> = Vec::new();
     let mut by_rpc: HashMap<&str, usize> = HashMap::default();

@@ -44,6 +44,7 @@ fn naming_rank(key: &[u8]) -> Option<u8> {
 }
 
 /// The name or id in a request's body.
+#[inline(never)]
 pub(super) fn subject(body: &[u8]) -> Option<Bytes<'_>> {
     const LONGEST: usize = 300;
     let body = body.head(2048);
@@ -60,6 +61,7 @@ pub(super) fn subject(body: &[u8]) -> Option<Bytes<'_>> {
 }
 
 /// The id that a response gives the object just made, where the caller did not choose it.
+#[inline(never)]
 pub(super) fn created(body: &[u8]) -> Option<&[u8]> {
     let body = body.head(1024);
     let is_id = |key: &[u8]| {
@@ -93,6 +95,7 @@ pub(super) fn state(body: &[u8]) -> Option<&[u8]> {
 }
 
 /// The error in a response. One with a good status has one only if its operation failed.
+#[inline(never)]
 pub(super) fn fault(status: Option<u16>, response: &Part, state: Option<&[u8]>) -> Option<Fault> {
     let body = &*response.body;
     let has_failed = match state {

@@ -43,6 +43,7 @@ impl OpenRequests {
     }
 
     /// Takes the request that a response answers, and says how sure that is.
+    #[inline(never)]
     pub fn choose(
         &mut self,
         exchanges: &[Exchange],

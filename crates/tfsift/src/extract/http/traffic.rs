@@ -181,6 +181,7 @@ impl Traffic {
         self.open.add(key, number, call);
     }
 
+    #[inline(never)]
     fn mention(&mut self, mut exchange: Exchange, role: Role, logger: u16) {
         let key = Self::name_key(&exchange, logger);
         let latest = self.latest.get(&key).copied();
@@ -258,6 +259,7 @@ impl Traffic {
     }
 
     /// Notes what the response's headers and body say.
+    #[inline(never)]
     fn describe(&mut self, number: usize, response: &Part, duration_ms: Option<f64>, strings: &mut Interner) {
         let exchange = &mut self.exchanges[number];
         exchange.status = exchange.status.or(response.status);

@@ -51,7 +51,7 @@ mod wait_timeout;
 use super::Rule;
 
 /// An error goes to the first rule that knows it, so the deeper and the narrower causes come first.
-pub(super) const ALL: [Rule; 45] = [
+pub(super) const ALL: &[Rule] = &[
     state_save_failed::RULE,
     plugin_panic::RULE,
     core_crash::RULE,
