@@ -26,27 +26,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 15] = {
-        use Kind::*;
-        [
-            Password,
-            PrivateKey,
-            Key,
-            Token,
-            Authorization,
-            Cookie,
-            Signature,
-            Secret,
-            Argument,
-            Custom,
-            Account,
-            Project,
-            Email,
-            Address,
-            User,
-        ]
-    };
-
     /// Identifiers get stand-ins, and only in exports. Secrets are masked everywhere.
     pub fn is_identifier(self) -> bool {
         self >= Self::Account

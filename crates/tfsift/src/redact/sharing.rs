@@ -20,7 +20,9 @@ use crate::order::Order;
 pub struct Choices {
     /// Items to leave as they are, by `Item::id`.
     pub keep: Vec<u64>,
-    pub keep_kinds: Vec<Kind>,
+    pub keep_identifiers: bool,
+    /// The words and patterns are hidden all the same.
+    pub keep_secrets: bool,
     /// Hidden wherever they occur, in any case.
     pub words: Vec<String>,
     /// Regular expressions. Where one has a group, only the first group is hidden.
@@ -47,7 +49,8 @@ pub struct Sharing {
     /// Most headers are the same in call after call.
     shared_headers: foldhash::HashMap<(String, String), (String, String)>,
     keep: HashSet<u64>,
-    keep_kinds: Vec<Kind>,
+    keep_identifiers: bool,
+    keep_secrets: bool,
     patterns: Vec<Regex>,
     /// The user's words, for their escaped and encoded spellings.
     words: Known,
@@ -99,7 +102,7 @@ impl Sharing {
         }
         self.shared_headers.clear();
         self.keep = choices.keep.iter().copied().collect();
-        self.keep_kinds = choices.keep_kinds.clone();
+        (self.keep_identifiers, self.keep_secrets) = (choices.keep_identifiers, choices.keep_secrets);
         Ok(())
     }
 
@@ -169,7 +172,11 @@ impl Sharing {
 
     fn chosen_places(&mut self, log: &Log, text: &[u8], setting: Setting) -> Vec<Place> {
         let mut places = self.places(log, text, setting);
-        places.retain(|place| !self.keep.contains(&place.id) && !self.keep_kinds.contains(&place.kind));
+        let keeps = |kind: Kind| match kind.is_identifier() {
+            true => self.keep_identifiers,
+            false => self.keep_secrets && kind != Kind::Custom,
+        };
+        places.retain(|place| !self.keep.contains(&place.id) && !keeps(place.kind));
         merge(text, &mut places);
         places
     }

@@ -35,7 +35,8 @@ fn an_item_can_be_kept_and_words_and_patterns_added() {
     let found = review(&log, &mut sharing);
     let choices = Choices {
         keep: vec![found.groups[0].items[0].id],
-        keep_kinds: vec![Kind::Email],
+        keep_identifiers: true,
+        keep_secrets: false,
         words: vec!["ACME".into(), "dact".into(), found.leftovers[0].value.clone()],
         patterns: vec![r"ticket-(\d+)".into()],
     };
@@ -47,6 +48,17 @@ fn an_item_can_be_kept_and_words_and_patterns_added() {
     for log in [log, open(&expected)] {
         assert_eq!(written(&log, &mut sharing, Export::log(&log)), format!("{BANNER}{expected}"));
     }
+}
+
+#[test]
+fn keeping_secrets_still_hides_words_and_identifiers() {
+    let mut sharing = Sharing::default();
+    sharing
+        .choose(&Choices { keep_secrets: true, words: vec!["acme".into()], ..Choices::default() })
+        .unwrap();
+    let log = open(&relayed("Acme password=hunter2 ann@corp.test"));
+    let expected = relayed("REDACTED password=hunter2 user1@example.com");
+    assert_eq!(written(&log, &mut sharing, Export::log(&log)), format!("{BANNER}{expected}"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use tfsift::export::{self, Export};
-use tfsift::redact::{CAVEAT, Choices, Found, Item, Kind, Review, Sharing};
+use tfsift::redact::{CAVEAT, Choices, Found, Item, Review, Sharing};
 use tfsift::words::{count, printable};
 use tfsift::{Log, Span};
 
@@ -55,12 +55,9 @@ pub struct Share {
 
 impl Share {
     pub fn sharing(&self) -> Result<Sharing, Failure> {
-        let is_kept = |kind: &Kind| match kind.is_identifier() {
-            true => self.keep_identifiers,
-            false => self.source.show_secrets && *kind != Kind::Custom,
-        };
         let mut choices = Choices {
-            keep_kinds: Kind::ALL.into_iter().filter(is_kept).collect(),
+            keep_identifiers: self.keep_identifiers,
+            keep_secrets: self.source.show_secrets,
             words: self.hide.clone(),
             patterns: self.hide_pattern.clone(),
             ..Choices::default()
