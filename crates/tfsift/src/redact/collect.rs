@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
 use super::detect::{self, Hit, Reach, Scope};
-use super::door::Door;
+use super::door::{Door, Setting};
 use super::known::{Extent, Known};
 use super::{Kind, escape, identity, looks, spellings, state};
 use crate::entries::{Level, Message, Origin};
@@ -60,7 +60,7 @@ impl Secrets {
     /// A console line or other text with no header.
     pub fn collect_text(&mut self, text: &[u8]) {
         if text.len() > CONSOLE_BATCH {
-            return self.search(text, Scope::Ordinary, Reach::Message);
+            return self.search(text, Scope::Ordinary);
         }
         self.console.extend_from_slice(text);
         self.console.push(b'\n');
@@ -72,7 +72,7 @@ impl Secrets {
     fn search_console(&mut self) {
         const OVERLAP: usize = 4096;
         let mut console = std::mem::take(&mut self.console);
-        self.search(&console, Scope::Ordinary, Reach::Message);
+        self.search(&console, Scope::Ordinary);
         let kept = console[..console.len().saturating_sub(OVERLAP)].rfind_byte(b'\n');
         console.drain(..kept.filter(|kept| console.len() - kept < 4 * OVERLAP).unwrap_or(console.len()));
         self.console = console;
@@ -95,7 +95,7 @@ impl Secrets {
         if is_bookkeeping {
             return;
         }
-        self.search(message.json.unwrap_or(text), Scope::Ordinary, Reach::Message);
+        self.search(message.json.unwrap_or(text), Scope::Ordinary);
         if message.origin == Origin::Plugin {
             self.follow_private_key(text);
         }
@@ -132,11 +132,7 @@ impl Secrets {
         self.search_url(&part.target);
         if !part.body.is_empty() {
             let is_error = part.status.is_some_and(|status| status >= 400);
-            self.search(
-                &part.body,
-                if is_error { Scope::Ordinary } else { Scope::of(exchange) },
-                Reach::Message,
-            );
+            self.search(&part.body, if is_error { Scope::Ordinary } else { Scope::of(exchange) });
             state::sensitive_values(&part.body, |value| self.remember_stored(value));
         }
     }
@@ -154,7 +150,7 @@ impl Secrets {
 
     fn search_url(&mut self, url: &[u8]) {
         if let Some(at) = memchr::memchr2(b'?', b'@', url) {
-            self.search(if url[at] == b'?' { &url[at..] } else { url }, Scope::Ordinary, Reach::Message);
+            self.search(if url[at] == b'?' { &url[at..] } else { url }, Scope::Ordinary);
         }
     }
 
@@ -165,13 +161,13 @@ impl Secrets {
         self.seams.push(([before, after].concat(), before.len()));
     }
 
-    pub(super) fn search(&mut self, text: &[u8], scope: Scope, reach: Reach) {
+    fn search(&mut self, text: &[u8], scope: Scope) {
         let mut hits = std::mem::take(&mut self.hits);
-        detect::find(text, scope, reach, &mut hits);
+        detect::find(text, scope, Reach::Message, &mut hits);
         self.remember_hits(text, hits, 0);
     }
 
-    fn remember_hits(&mut self, text: &[u8], mut hits: Vec<Hit>, depth: u8) {
+    pub(super) fn remember_hits(&mut self, text: &[u8], mut hits: Vec<Hit>, depth: u8) {
         for Hit { range, kind, spreads, lead } in hits.drain(..) {
             match lead {
                 _ if spreads => self.remember(&text[range], kind, None, depth),
@@ -297,8 +293,7 @@ pub(super) fn teach_value(value: &[u8], kind: Kind, id: u64, known: &mut Known) 
 /// Makes each half of a secret that was cut in two known, with enough of the text beside it to be sure of.
 fn teach_seam(text: &[u8], cut: usize, known: &mut Known) {
     const CONTEXT: usize = 24;
-    let mut places = Vec::new();
-    super::door::find(text, Scope::Ordinary, Reach::Message, known, &mut places);
+    let places = super::door::find(text, Setting::Message, known);
     // A name may be cut from its value, too.
     for place in places.iter().filter(|place| place.range.start < cut + 100 && place.range.end > cut) {
         let std::ops::Range { start, end } = place.range;

@@ -29,6 +29,29 @@ pub(crate) enum Setting<'a> {
     File,
 }
 
+impl Setting<'_> {
+    pub(super) fn scope(self) -> Scope {
+        match self {
+            // The same exchange's error is no secret, and its request's secrets are known by now.
+            Self::Body(exchange) if exchange.fault.is_none() => Scope::of(exchange),
+            _ => Scope::Ordinary,
+        }
+    }
+
+    pub(super) fn reach(self) -> Reach {
+        if matches!(self, Self::File) { Reach::Line } else { Reach::Message }
+    }
+
+    /// The places of the secrets that `text` has because of its name.
+    pub(super) fn places(self, text: &[u8]) -> Vec<Place> {
+        let mut hits = Vec::new();
+        if let Self::Named(name) = self {
+            detect::find_named(name.as_bytes(), text, &mut hits);
+        }
+        hits.into_iter().map(|hit| Place::of(text, hit.range, hit.kind)).collect()
+    }
+}
+
 impl Door {
     pub(super) fn new(secrets: Secrets) -> Self {
         Self { secrets, known: OnceCell::new(), is_open: Cell::new(false) }
@@ -79,44 +102,30 @@ impl Door {
     }
 
     fn ranges(&self, text: &str, setting: Setting) -> Vec<Range<usize>> {
-        let mut places = Vec::new();
-        if !self.is_open.get() {
-            self.places(text.as_bytes(), setting, &mut places);
+        if self.is_open.get() {
+            return Vec::new();
         }
+        let mut places = find(text.as_bytes(), setting, self.known());
         merge(text.as_bytes(), &mut places);
         places.into_iter().map(|place| place.range).collect()
     }
 
-    pub(super) fn places(&self, text: &[u8], setting: Setting, places: &mut Vec<Place>) {
-        let known = self.known.get_or_init(|| {
+    pub(super) fn known(&self) -> &Known {
+        self.known.get_or_init(|| {
             let mut known = Known::default();
             self.secrets.teach(&mut known);
             known
-        });
-        match setting {
-            Setting::Message => find(text, Scope::Ordinary, Reach::Message, known, places),
-            Setting::File => find(text, Scope::Ordinary, Reach::Line, known, places),
-            Setting::Body(exchange) => {
-                // The same exchange's error is no secret, and its request's secrets are known by now.
-                let scope = if exchange.fault.is_some() { Scope::Ordinary } else { Scope::of(exchange) };
-                find(text, scope, Reach::Message, known, places)
-            }
-            Setting::Named(name) => {
-                let mut hits = Vec::new();
-                detect::find_named(name.as_bytes(), text, &mut hits);
-                places.extend(hits.into_iter().map(|hit| Place::of(text, hit.range, hit.kind)));
-                find(text, Scope::Ordinary, Reach::Message, known, places)
-            }
-        }
+        })
     }
 }
 
-/// Appends the places of the secrets that are known, and of those that the text itself gives away.
-pub(super) fn find(text: &[u8], scope: Scope, reach: Reach, known: &Known, places: &mut Vec<Place>) {
-    known.find(text, places);
-    let mut hits = Vec::new();
-    detect::find(text, scope, reach, &mut hits);
+/// The places of the secrets that are known, and of those that the text itself gives away.
+pub(super) fn find(text: &[u8], setting: Setting, known: &Known) -> Vec<Place> {
+    let (mut places, mut hits) = (setting.places(text), Vec::new());
+    known.find(text, &mut places);
+    detect::find(text, setting.scope(), setting.reach(), &mut hits);
     places.extend(hits.into_iter().map(|hit| Place::of(text, hit.range, hit.kind)));
+    places
 }
 
 /// `text` with `MASK` in place of each of the ranges that a `Door` gave for it.

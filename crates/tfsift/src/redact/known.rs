@@ -79,6 +79,70 @@ fn slot(gram: u32, slots: usize) -> usize {
     (u64::from(gram).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 36) as usize & (slots - 1)
 }
 
+/// What a table of `offsets` has for the start of `text`.
+#[inline(always)]
+fn offsets_at(table: &[u8], text: &[u8]) -> u8 {
+    match text.first_chunk::<GRAM>() {
+        Some(&gram) if !table.is_empty() => table[slot(u32::from_le_bytes(gram), table.len())],
+        _ => 0,
+    }
+}
+
+/// Lets one pass over a text serve several sets of values. It is stale once any of them grows.
+pub(super) struct Union {
+    offsets: Vec<u8>,
+}
+
+impl Union {
+    pub fn of(sets: &[&Known]) -> Self {
+        let mut offsets = vec![0; sets.iter().map(|set| set.offsets.len()).max().unwrap_or(0)];
+        // Sizes are powers of two and a slot is the hash's low bits, so a smaller table repeats.
+        for set in sets {
+            offsets.iter_mut().zip(set.offsets.iter().cycle()).for_each(|(all, own)| *all |= own);
+        }
+        Self { offsets }
+    }
+
+    pub fn find<const SETS: usize>(&self, sets: [&Known; SETS], text: &[u8], places: &mut Vec<Place>) {
+        find(sets, &self.offsets, text, places);
+    }
+}
+
+fn find<const SETS: usize>(sets: [&Known; SETS], table: &[u8], text: &[u8], places: &mut Vec<Place>) {
+    if table.is_empty() {
+        return;
+    }
+    let find_spelled = |text: &[u8], places: &mut Vec<Place>| {
+        let mut lasts = sets.map(|_| Last::default());
+        let mut from = 0;
+        while let Some(probe) = next_probe(table, text, from) {
+            sets.iter().zip(&mut lasts).for_each(|(set, last)| set.probe(text, probe, last, places));
+            from = probe + STRIDE;
+        }
+    };
+    find_spelled(text, places);
+    for (range, bytes) in spellings::byte_lists(text) {
+        let before = places.len();
+        find_spelled(&bytes, places);
+        places[before..].iter_mut().for_each(|place| place.range = range.clone());
+    }
+}
+
+/// The first probe from `from` on that may be in an anchor.
+#[inline(never)]
+fn next_probe(table: &[u8], text: &[u8], mut from: usize) -> Option<usize> {
+    /// Probes that are made with no branch between them.
+    const GROUP: usize = 8;
+    // This lets the compiler drop the check of each slot.
+    let table = &table[..=table.len().checked_sub(1)?];
+    while let Some(group) = text.get(from..)?.first_chunk::<{ GROUP * STRIDE }>()
+        && (0..GROUP).fold(0, |any, probe| any | offsets_at(table, &group[probe * STRIDE..])) == 0
+    {
+        from += GROUP * STRIDE;
+    }
+    (from..text.len()).step_by(STRIDE).find(|&probe| offsets_at(table, &text[probe..]) != 0)
+}
+
 impl Known {
     pub fn add(&mut self, pattern: &[u8], extent: Extent, kind: Kind, id: u64) {
         if pattern.len() < ANCHOR {
@@ -146,31 +210,12 @@ impl Known {
 
     /// Appends the places of known values, which may overlap and repeat.
     pub fn find(&self, text: &[u8], places: &mut Vec<Place>) {
-        if self.patterns.is_empty() {
-            return;
-        }
-        self.find_spelled(text, places);
-        for (range, bytes) in spellings::byte_lists(text) {
-            let before = places.len();
-            self.find_spelled(&bytes, places);
-            places[before..].iter_mut().for_each(|place| place.range = range.clone());
-        }
-    }
-
-    fn find_spelled(&self, text: &[u8], places: &mut Vec<Place>) {
-        let mut last = Last::default();
-        let (table, mut at) = (&self.offsets[..], 0);
-        while let Some(&[a, b, c, d]) = text.get(at..at + GRAM) {
-            let offsets = table[slot(u32::from_le_bytes([a, b, c, d]), table.len())];
-            if offsets != 0 {
-                self.probe(text, at, offsets, &mut last, places);
-            }
-            at += STRIDE;
-        }
+        find([self], &self.offsets, text, places);
     }
 
     #[inline(never)]
-    fn probe(&self, text: &[u8], probe: usize, offsets: u8, last: &mut Last, places: &mut Vec<Place>) {
+    fn probe(&self, text: &[u8], probe: usize, last: &mut Last, places: &mut Vec<Place>) {
+        let offsets = offsets_at(&self.offsets, &text[probe..]);
         for at in (0..STRIDE.min(probe + 1))
             .filter(|offset| offsets >> offset & 1 == 1)
             .map(|offset| probe - offset)

@@ -9,6 +9,7 @@
 //! wherever and however they recur.
 
 mod collect;
+mod cues;
 mod detect;
 mod door;
 mod escape;

@@ -6,11 +6,11 @@ use foldhash::HashSet;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::collect::teach_value;
-use super::detect::{Reach, Scope};
+use super::detect::Hit;
 use super::identifiers::{self, StandIns};
-use super::known::{Extent, Known};
+use super::known::{Extent, Known, Union};
 use super::stream::{Stretch, Window};
-use super::{Kind, MASK, Place, Secrets, Setting, Step, Stream, identity, looks, merge};
+use super::{Kind, MASK, Place, Secrets, Setting, Step, Stream, cues, identity, looks, merge};
 use crate::Log;
 use crate::limits::ENTRY_BYTES;
 use crate::order::Order;
@@ -57,6 +57,8 @@ pub struct Sharing {
     /// Identifiers, and any secrets in the entries that the pass skips.
     learnt: Known,
     learnt_ids: HashSet<u64>,
+    /// Of the door's values, `words` and `learnt`.
+    union: Option<Union>,
     stand_ins: StandIns,
     survey: Option<(Stream, Secrets)>,
     measured_bodies: Option<Vec<Stretch>>,
@@ -96,7 +98,7 @@ impl Sharing {
         let any_word = (!words.is_empty()).then(|| compile(&any_word, true));
         let patterns = choices.patterns.iter().map(|pattern| compile(pattern, false));
         self.patterns = patterns.chain(any_word).collect::<Result<_, _>>()?;
-        self.words = Known::default();
+        (self.words, self.union) = (Known::default(), None);
         for word in words.iter().map(|word| word.as_bytes()) {
             teach_value(word, Kind::Custom, identity(word), &mut self.words);
         }
@@ -114,14 +116,14 @@ impl Sharing {
         let was_done = stream.progress.is_done();
         let step = stream.step(|stream| {
             let Some(window) = stream.window(log, None)? else { return Ok(()) };
-            self.learn(window.text);
-            secrets.search(window.text, Scope::Ordinary, Reach::Line);
+            secrets.remember_hits(window.text, self.learn(window.text, Setting::File), 0);
             let length = window.own.len();
             stream.advance(length);
             Ok(())
         });
         if stream.progress.is_done() && !was_done {
             std::mem::take(&mut secrets).without(&log.door.secrets).teach(&mut self.learnt);
+            self.union = None;
         }
         self.survey = Some((stream, secrets));
         step
@@ -131,33 +133,45 @@ impl Sharing {
         self.survey.as_ref().is_some_and(|(stream, _)| stream.progress.is_done())
     }
 
-    fn learn(&mut self, text: &[u8]) {
-        identifiers::find_named(text, |range, kind| {
-            let value = &text[range];
-            if spreads(value, kind) && self.learnt_ids.insert(crate::text::fingerprint(value)) {
-                let id = identifier_id(value);
-                self.stand_ins.number(id, kind);
-                let mut cases = vec![value.to_ascii_lowercase(), value.to_vec(), value.to_ascii_uppercase()];
-                cases.dedup();
-                cases.iter().for_each(|spelling| self.learnt.add(spelling, Extent::Word, kind, id));
+    /// Learns the identifiers in `text`, and returns the secrets that the same pass finds.
+    fn learn(&mut self, text: &[u8], setting: Setting) -> Vec<Hit> {
+        cues::find(text, setting.scope(), setting.reach(), |at, cue| {
+            if let Some((range, kind)) = identifiers::named(text, at, cue) {
+                self.learn_identifier(&text[range], kind);
             }
-        });
+        })
+    }
+
+    fn learn_identifier(&mut self, value: &[u8], kind: Kind) {
+        if !spreads(value, kind) || !self.learnt_ids.insert(crate::text::fingerprint(value)) {
+            return;
+        }
+        let id = identifier_id(value);
+        self.stand_ins.number(id, kind);
+        let mut cases = vec![value.to_ascii_lowercase(), value.to_vec(), value.to_ascii_uppercase()];
+        cases.dedup();
+        cases.iter().for_each(|spelling| self.learnt.add(spelling, Extent::Word, kind, id));
+        self.union = None;
     }
 
     /// Everything that could be hidden or replaced in `text`, whether or not the user keeps it.
     pub(super) fn places(&mut self, log: &Log, text: &[u8], setting: Setting) -> Vec<Place> {
         if !self.is_surveyed() {
-            self.learn(text);
+            self.learn(text, setting);
         }
-        let mut places = Vec::new();
-        log.door.places(text, setting, &mut places);
-        self.words.find(text, &mut places);
-        self.learnt.find(text, &mut places);
+        let mut places = setting.places(text);
+        let sets = [log.door.known(), &self.words, &self.learnt];
+        self.union.get_or_insert_with(|| Union::of(&sets)).find(sets, text, &mut places);
         let mut found = |range: std::ops::Range<usize>, kind| {
             places.push(Place::new(range.clone(), kind, identifier_id(&text[range])))
         };
         identifiers::find_shaped(text, &mut found);
-        identifiers::find_named(text, found);
+        let hits = cues::find(text, setting.scope(), setting.reach(), |at, cue| {
+            if let Some((range, kind)) = identifiers::named(text, at, cue) {
+                found(range, kind);
+            }
+        });
+        places.extend(hits.into_iter().map(|hit| Place::of(text, hit.range, hit.kind)));
         for pattern in &self.patterns {
             for groups in pattern.captures_iter(text) {
                 let range = groups.get(1).unwrap_or(groups.get_match()).range();

@@ -5,12 +5,34 @@
 
 const STRIDE: usize = 3;
 const HASH_BITS: u32 = 17;
+/// Probes that are made with no branch between them.
+const GROUP: usize = 16;
+/// As many bytes as a `u64` has a bit for each probe of.
+const BLOCK: usize = 64 * STRIDE;
 
 pub(super) struct Sieve<T> {
-    /// From the hash of three folded bytes to the bucket of the words that hold them. Bucket 0 is empty.
-    table: Box<[u8; 1 << HASH_BITS]>,
-    /// Words, each with how far into it the three bytes begin.
-    buckets: Vec<Vec<(&'static str, isize, T)>>,
+    /// For the hash of three folded bytes, 1 if some word holds them.
+    marks: Box<[u8; 1 << HASH_BITS]>,
+    /// From the same hash to the bucket of those words. Bucket 0 is empty.
+    table: Box<[u16; 1 << HASH_BITS]>,
+    buckets: Vec<Bucket<T>>,
+}
+
+struct Bucket<T> {
+    /// What its words have on either side of the three bytes, as `bit`s. Most near misses end here.
+    before: u32,
+    after: u32,
+    /// Each with how far into it the three bytes begin.
+    words: Vec<(&'static str, isize, T)>,
+}
+
+#[inline(always)]
+fn bit(byte: u8) -> u32 {
+    1 << (byte & 31)
+}
+
+fn zeroed<T: Copy + Default + std::fmt::Debug>() -> Box<[T; 1 << HASH_BITS]> {
+    vec![T::default(); 1 << HASH_BITS].try_into().expect("the table's length")
 }
 
 /// Of the first three bytes, without case or top bit.
@@ -34,26 +56,28 @@ fn frequency(byte: Option<u8>) -> u32 {
 impl<T: Copy> Sieve<T> {
     /// Words have three bytes or more. Those of five or more cost least.
     pub fn new(words: impl IntoIterator<Item = (&'static str, T)>) -> Self {
-        let table = vec![0; 1 << HASH_BITS].try_into().expect("the table's length");
-        let mut sieve = Self { table, buckets: vec![Vec::new(); 256] };
-        let mut fresh = (1..=u8::MAX).cycle();
+        let empty = || Bucket { before: 0, after: 0, words: Vec::new() };
+        let mut sieve = Self { marks: zeroed(), table: zeroed(), buckets: vec![empty()] };
         for (word, tag) in words {
             let byte = |at: isize| word.as_bytes().get(at as usize).copied();
             let odds = |offset: isize| (0..3).map(|at| frequency(byte(offset + at))).product::<u32>();
             let rarest =
                 (-1..word.len() as isize - 3).min_by_key(|&first| (first..first + 3).map(odds).sum::<u32>());
-            for (offset, fresh) in
-                (rarest.expect("a word of three bytes or more")..).take(STRIDE).zip(&mut fresh)
-            {
+            for offset in (rarest.expect("a word of three bytes or more")..).take(STRIDE) {
+                let fresh = sieve.buckets.len() as u16;
+                sieve.buckets.push(empty());
                 // Just outside the word, any byte may stand.
                 let is_inside = byte(offset).and(byte(offset + 2)).is_some();
                 for any in (0..32).chain(64..96).take(if is_inside { 1 } else { 64 }) {
-                    let number =
-                        &mut sieve.table[hash([0, 1, 2, 3].map(|at| byte(offset + at).unwrap_or(any)))];
-                    *number = if *number == 0 { fresh } else { *number };
-                    let bucket = &mut sieve.buckets[usize::from(*number)];
-                    if bucket.last().is_none_or(|last| (last.0, last.1) != (word, offset)) {
-                        bucket.push((word, offset, tag));
+                    let slot = hash([0, 1, 2, 3].map(|at| byte(offset + at).unwrap_or(any)));
+                    if std::mem::replace(&mut sieve.marks[slot], 1) == 0 {
+                        sieve.table[slot] = fresh;
+                    }
+                    let bucket = &mut sieve.buckets[usize::from(sieve.table[slot])];
+                    if bucket.words.last().is_none_or(|last| (last.0, last.1) != (word, offset)) {
+                        bucket.before |= byte(offset - 1).map_or(u32::MAX, bit);
+                        bucket.after |= byte(offset + 3).map_or(u32::MAX, bit);
+                        bucket.words.push((word, offset, tag));
                     }
                 }
             }
@@ -61,48 +85,67 @@ impl<T: Copy> Sieve<T> {
         sieve
     }
 
-    /// The next word from `*from` on: where it starts, and its tag. Leaves `*from` at the next probe.
-    #[inline]
-    pub fn next(&self, text: &[u8], from: &mut usize) -> Option<(usize, T)> {
-        const PROBES: usize = 8;
-        let mut at = *from;
-        while let Some(block) = text.get(at..)?.first_chunk::<{ PROBES * STRIDE + 1 }>() {
-            // A byte for each probe, so that a block costs one branch.
-            let mut buckets = 0;
-            for probe in 0..PROBES {
-                let at = probe * STRIDE;
-                buckets |=
-                    u64::from(self.table[hash([block[at], block[at + 1], block[at + 2], block[at + 3]])])
-                        << (8 * probe);
-            }
-            while buckets != 0 {
-                let shift = buckets.trailing_zeros() & !7;
-                let probe = at + shift as usize / 8 * STRIDE;
-                if let Some(found) = self.confirm(text, probe, (buckets >> shift) as u8) {
-                    *from = probe + STRIDE;
-                    return Some(found);
+    /// Calls `found` with the start and the tag of each word. Words that overlap come in no set order.
+    pub fn each(&self, text: &[u8], found: &mut dyn FnMut(usize, T)) {
+        for start in (0..text.len()).step_by(BLOCK) {
+            let mut marks = self.block(&text[start..]);
+            while marks != 0 {
+                let probe = start + marks.trailing_zeros() as usize * STRIDE;
+                marks &= marks - 1;
+                let [before, bytes @ ..] = around(text, probe);
+                let bucket = &self.buckets[usize::from(self.table[hash(bytes)])];
+                if (bucket.before & bit(before) != 0) & (bucket.after & bit(bytes[3]) != 0) {
+                    bucket.confirm(text, probe, found);
                 }
-                buckets &= !(0xff << shift);
             }
-            at += PROBES * STRIDE;
         }
-        let mut tail = [0; PROBES * STRIDE + 4];
-        tail[..text.len() - at].copy_from_slice(&text[at..]);
-        (at..text.len()).step_by(STRIDE).find_map(|probe| {
-            *from = probe + STRIDE;
-            let bucket = self.table[hash(*tail[probe - at..].first_chunk()?)];
-            self.confirm(text, probe, Some(bucket).filter(|&bucket| bucket != 0)?)
-        })
     }
 
+    /// A bit for each probe of the first block that may be in a word.
     #[inline(always)]
-    fn confirm(&self, text: &[u8], probe: usize, bucket: u8) -> Option<(usize, T)> {
-        self.buckets[usize::from(bucket)].iter().find_map(|&(word, offset, tag)| {
-            let start = probe.checked_add_signed(-offset)?;
-            let (seen, word) = (text.get(start..start + word.len())?, word.as_bytes());
-            let ends_fit = (seen[0] ^ word[0] | seen[word.len() - 1] ^ word[word.len() - 1]) & 0x5f == 0;
-            (ends_fit && seen.eq_ignore_ascii_case(word)).then_some((start, tag))
-        })
+    fn block(&self, text: &[u8]) -> u64 {
+        let group = |bytes: &[u8; GROUP * STRIDE + 1]| {
+            (0..GROUP).rev().fold(0, |marks, probe| {
+                let at = probe * STRIDE;
+                2 * marks
+                    + u64::from(self.marks[hash([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])])
+            })
+        };
+        let mut marks = 0;
+        for first in (0..64).step_by(GROUP) {
+            let rest = &text[first * STRIDE..];
+            let Some(bytes) = rest.first_chunk() else {
+                let mut padded = [0; GROUP * STRIDE + 1];
+                padded[..rest.len()].copy_from_slice(rest);
+                return marks | group(&padded) << first;
+            };
+            marks |= group(bytes) << first;
+        }
+        marks
+    }
+}
+
+impl<T: Copy> Bucket<T> {
+    #[inline(never)]
+    fn confirm(&self, text: &[u8], probe: usize, found: &mut dyn FnMut(usize, T)) {
+        for &(word, offset, tag) in &self.words {
+            if let Some(start) = probe.checked_add_signed(-offset)
+                && let Some(seen) = text.get(start..start + word.len())
+                && seen.eq_ignore_ascii_case(word.as_bytes())
+            {
+                found(start, tag);
+            }
+        }
+    }
+}
+
+/// The three bytes at `probe` and one on either side, which is 0 outside the text.
+#[inline(always)]
+fn around(text: &[u8], probe: usize) -> [u8; 5] {
+    let start = probe.wrapping_sub(1);
+    match text.get(start..).and_then(<[u8]>::first_chunk) {
+        Some(bytes) => *bytes,
+        None => std::array::from_fn(|at| text.get(start.wrapping_add(at)).copied().unwrap_or(0)),
     }
 }
 
@@ -111,20 +154,30 @@ mod tests {
     use super::*;
 
     #[test]
+    fn finds_words_that_share_a_probe() {
+        let mut found = Vec::new();
+        Sieve::new([("secret", ()), ("/secrets/", ())]).each(b"a/secrets/b", &mut |at, ()| found.push(at));
+        found.sort();
+        assert_eq!(found, [1, 2]);
+    }
+
+    #[test]
     fn finds_each_word_at_each_place() {
         let words = ["key", "hvs.", "token", "authorization"];
         let sieve = Sieve::new(words.map(|word| (word, word)));
         for word in words {
-            for (before, after) in (0..30).flat_map(|before| (0..15).map(move |after| (before, after))) {
+            for (before, after) in
+                (0..BLOCK + 10).flat_map(|before| (0..15).map(move |after| (before, after)))
+            {
                 let text = format!(
                     "{}{}{}",
                     "é".repeat(before / 2) + &"\n".repeat(before % 2),
                     word.to_uppercase(),
                     "_".repeat(after)
                 );
-                let mut from = 0;
-                assert_eq!(sieve.next(text.as_bytes(), &mut from), Some((before, word)), "{text:?}");
-                assert_eq!(sieve.next(text.as_bytes(), &mut from), None);
+                let mut found = Vec::new();
+                sieve.each(text.as_bytes(), &mut |at, word| found.push((at, word)));
+                assert_eq!(found, [(before, word)], "{text:?}");
             }
         }
     }

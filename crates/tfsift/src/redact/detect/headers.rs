@@ -127,8 +127,10 @@ impl Search<'_> {
             return;
         }
         let before = &text[at - text[..at].iter().rev().take(300).take_while(is_part).count()..at];
-        let user = match before.rsplit_once_str("://").or_else(|| before.rsplit_once_str(":\\/\\/")) {
-            Some((_, user)) => user,
+        let after_last =
+            |mark: &str| memchr::memrchr_iter(b':', before).find_map(|at| before[at..].after(mark));
+        let user = match after_last("://").or_else(|| after_last(":\\/\\/")) {
+            Some(user) => user,
             None if text[at..].starts_with(b"@tcp(") => before.rsplit_str("=").next().unwrap_or(before),
             None => return,
         };

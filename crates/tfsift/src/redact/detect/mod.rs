@@ -31,7 +31,7 @@ pub(super) struct Hit {
 }
 
 #[derive(Clone, Copy)]
-enum Cue {
+pub(super) enum Cue {
     Name,
     Shape,
     Pem,
@@ -40,7 +40,7 @@ enum Cue {
     Store(stores::Marker),
 }
 
-static CUES: LazyLock<Sieve<Cue>> = LazyLock::new(|| {
+pub(super) fn cues() -> impl Iterator<Item = (&'static str, Cue)> {
     let others = [
         ("-begin", Cue::Pem),
         ("bearer", Cue::Bearer),
@@ -49,8 +49,8 @@ static CUES: LazyLock<Sieve<Cue>> = LazyLock::new(|| {
     ];
     let stores = stores::MARKERS.map(|(word, marker)| (word, Cue::Store(marker)));
     let names = names::CUES.map(|word| (word, Cue::Name));
-    Sieve::new(shapes::cues().map(|word| (word, Cue::Shape)).chain(others).chain(stores).chain(names))
-});
+    shapes::cues().map(|word| (word, Cue::Shape)).chain(others).chain(stores).chain(names)
+}
 
 /// How far a rule may look for what makes a value secret.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,12 +62,13 @@ pub(super) enum Reach {
 }
 
 /// One search of one text.
-struct Search<'a> {
+pub(super) struct Search<'a> {
     text: &'a [u8],
     reach: Reach,
     hits: &'a mut Vec<Hit>,
     /// How far each rule has read. None reads a text twice, which keeps the time linear.
     hidden_until: usize,
+    named_until: usize,
     walked_until: usize,
     shaped_until: usize,
     pem_until: usize,
@@ -77,22 +78,10 @@ struct Search<'a> {
 
 /// Appends the secrets in `text`. They may overlap, and are in no strict order.
 pub(super) fn find(text: &[u8], scope: Scope, reach: Reach, hits: &mut Vec<Hit>) {
+    static CUES: LazyLock<Sieve<Cue>> = LazyLock::new(|| Sieve::new(cues()));
     let mut search = Search::new(text, reach, hits);
-    let (cues, mut from, mut name_end) = (&*CUES, 0, 0);
-    while let Some((at, cue)) = cues.next(text, &mut from) {
-        match cue {
-            Cue::Pem => search.pem(at),
-            _ if at < search.hidden_until => {}
-            Cue::Name if at < name_end => {}
-            Cue::Name => name_end = search.name(at),
-            Cue::Shape => search.shape(at),
-            Cue::Bearer => search.bearer(at),
-            Cue::Variable => search.variable(at),
-            Cue::Store(marker) => search.marker(at, marker),
-        }
-    }
-    memchr::memchr_iter(b'@', text).for_each(|at| search.url_password(at));
-    search.scope(scope);
+    CUES.each(text, &mut |at, cue| search.follow(at, cue));
+    search.finish(scope);
 }
 
 /// Appends the secrets that `value` has because it is called `name`.
@@ -104,18 +93,39 @@ pub(super) fn find_named(name: &[u8], value: &[u8], hits: &mut Vec<Hit>) {
 }
 
 impl<'a> Search<'a> {
-    fn new(text: &'a [u8], reach: Reach, hits: &'a mut Vec<Hit>) -> Self {
+    pub fn new(text: &'a [u8], reach: Reach, hits: &'a mut Vec<Hit>) -> Self {
         Self {
             text,
             reach,
             hits,
             hidden_until: 0,
+            named_until: 0,
             walked_until: 0,
             shaped_until: 0,
             pem_until: 0,
             line_end: 0,
             kubernetes_until: 0,
         }
+    }
+
+    /// Looks at the text around one of the `cues`.
+    pub fn follow(&mut self, at: usize, cue: Cue) {
+        match cue {
+            Cue::Pem => self.pem(at),
+            _ if at < self.hidden_until => {}
+            Cue::Name if at < self.named_until => {}
+            Cue::Name => self.named_until = self.name(at),
+            Cue::Shape => self.shape(at),
+            Cue::Bearer => self.bearer(at),
+            Cue::Variable => self.variable(at),
+            Cue::Store(marker) => self.marker(at, marker),
+        }
+    }
+
+    /// Applies the rules that have no cue.
+    pub fn finish(mut self, scope: Scope) {
+        memchr::memchr_iter(b'@', self.text).for_each(|at| self.url_password(at));
+        self.scope(scope);
     }
 
     /// The text, up to where a rule that began at `at` must stop.

@@ -65,7 +65,7 @@ impl Scope {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Marker {
+pub(in crate::redact) enum Marker {
     /// The field `value` beside it is secret.
     Sibling,
     /// The same, if it is the id of a Key Vault secret.

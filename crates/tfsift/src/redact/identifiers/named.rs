@@ -1,19 +1,17 @@
 //! Identifiers that the words around them give away: accounts, projects and user names.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 
 use super::addresses::ipv4;
 use super::stand_ins::is_stand_in;
 use crate::redact::escape::{self, letter};
-use crate::redact::sieve::Sieve;
 use crate::redact::{Kind, looks};
 use crate::text::Scan;
 
 #[derive(Clone, Copy)]
-enum Cue {
+pub(in crate::redact) enum Cue {
     /// An id follows this word, with or without `id`.
     Owner,
     /// The same, only with `id`.
@@ -30,9 +28,9 @@ enum Cue {
     Ec2Name,
 }
 
-static CUES: LazyLock<Sieve<Cue>> = LazyLock::new(|| {
+pub(in crate::redact) fn cues() -> impl Iterator<Item = (&'static str, Cue)> {
     use Cue::*;
-    Sieve::new([
+    [
         ("subscrip", Owner),
         ("tenant", Owner),
         ("account", Owner),
@@ -60,8 +58,9 @@ static CUES: LazyLock<Sieve<Cue>> = LazyLock::new(|| {
         ("/home/", Home),
         ("users", Home),
         ("ec2-", Ec2Name),
-    ])
-});
+    ]
+    .into_iter()
+}
 
 /// A UUID, 32 hex digits or an account's number, at `start`.
 fn id_at(text: &[u8], start: usize) -> Option<Range<usize>> {
@@ -211,24 +210,19 @@ fn home(text: &[u8], at: usize) -> Option<Range<usize>> {
     (is_person && !SHARED.iter().any(|shared| shared.as_bytes() == name)).then(|| start..start + name.len())
 }
 
-/// Calls `found` with each identifier that the words around it give away.
-pub(in crate::redact) fn find_named(text: &[u8], mut found: impl FnMut(Range<usize>, Kind)) {
-    let (cues, mut from) = (&*CUES, 0);
-    while let Some((at, cue)) = cues.next(text, &mut from) {
-        let before = |length: usize| id_at(text, at.checked_sub(length)?).filter(|id| id.end == at);
-        let (range, kind) = match cue {
-            Cue::Claim if text[at] != b'"' && escape::previous(text, at).is_ascii_alphanumeric() => continue,
-            Cue::Owner | Cue::Claim => (owner(text, at, false), Kind::Account),
-            Cue::OwnerId => (owner(text, at, true), Kind::Account),
-            Cue::Arn => (arn_account(text, at), Kind::Account),
-            Cue::Host => (after_host(text, at), Kind::Account),
-            Cue::Before => (before(36).or_else(|| before(12)), Kind::Account),
-            Cue::Project => (project(text, at), Kind::Project),
-            Cue::Home => (home(text, at), Kind::User),
-            Cue::Ec2Name => (ipv4(text, at + 4, b'-'), Kind::Address),
-        };
-        if let Some(range) = range.filter(|range| !is_stand_in(&text[range.clone()])) {
-            found(range, kind);
-        }
-    }
+/// The identifier that one of the `cues` gives away.
+pub(in crate::redact) fn named(text: &[u8], at: usize, cue: Cue) -> Option<(Range<usize>, Kind)> {
+    let before = |length: usize| id_at(text, at.checked_sub(length)?).filter(|id| id.end == at);
+    let (range, kind) = match cue {
+        Cue::Claim if text[at] != b'"' && escape::previous(text, at).is_ascii_alphanumeric() => return None,
+        Cue::Owner | Cue::Claim => (owner(text, at, false)?, Kind::Account),
+        Cue::OwnerId => (owner(text, at, true)?, Kind::Account),
+        Cue::Arn => (arn_account(text, at)?, Kind::Account),
+        Cue::Host => (after_host(text, at)?, Kind::Account),
+        Cue::Before => (before(36).or_else(|| before(12))?, Kind::Account),
+        Cue::Project => (project(text, at)?, Kind::Project),
+        Cue::Home => (home(text, at)?, Kind::User),
+        Cue::Ec2Name => (ipv4(text, at + 4, b'-')?, Kind::Address),
+    };
+    (!is_stand_in(&text[range.clone()])).then_some((range, kind))
 }
