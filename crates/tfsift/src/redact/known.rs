@@ -7,12 +7,12 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::escape::{self, letter};
 use super::spellings::{self, is_plain};
 use super::{Kind, Place, looks};
-use crate::text::Scan;
+use crate::text::{Scan, fingerprint};
 
 const ANCHOR: usize = 8;
 const GRAM: usize = 4;
@@ -55,6 +55,8 @@ struct Anchor {
 pub(super) struct Known {
     bytes: Vec<u8>,
     patterns: Vec<Pattern>,
+    /// The pieces of a value that repeats itself are alike, and one of each will do.
+    added: HashSet<u64>,
     anchors: Vec<Anchor>,
     /// The first anchor with these bytes, counting from 1, and how many there are.
     chains: HashMap<u64, (u32, u32)>,
@@ -68,6 +70,18 @@ struct Last {
     pattern: u32,
     end: usize,
     run_end: usize,
+    /// How far all that it found reaches, and the steps that it has spent on anchors inside that.
+    covered: usize,
+    spent: usize,
+}
+
+impl Last {
+    /// Values may overlap, but one that repeats itself matches again at each of its anchors.
+    fn may_look(&self, at: usize) -> bool {
+        const GRANT: usize = 1 << 20;
+        const STEPS_PER_BYTE: usize = 16;
+        at >= self.covered || self.spent.saturating_sub(GRANT) / STEPS_PER_BYTE < at.max(1)
+    }
 }
 
 fn key(bytes: &[u8]) -> Option<u64> {
@@ -145,7 +159,7 @@ fn next_probe(table: &[u8], text: &[u8], mut from: usize) -> Option<usize> {
 
 impl Known {
     pub fn add(&mut self, pattern: &[u8], extent: Extent, kind: Kind, id: u64) {
-        if pattern.len() < ANCHOR {
+        if pattern.len() < ANCHOR || !self.added.insert(fingerprint((pattern, &extent, kind, id))) {
             return;
         }
         let start = self.bytes.len() as u32;
@@ -215,6 +229,7 @@ impl Known {
 
     #[inline(never)]
     fn probe(&self, text: &[u8], probe: usize, last: &mut Last, places: &mut Vec<Place>) {
+        const STEPS_PER_ANCHOR: usize = 16;
         let offsets = offsets_at(&self.offsets, &text[probe..]);
         for at in (0..STRIDE.min(probe + 1))
             .filter(|offset| offsets >> offset & 1 == 1)
@@ -223,6 +238,11 @@ impl Known {
             let Some(&(first, _)) = key(&text[at..]).and_then(|key| self.chains.get(&key)) else { continue };
             let link = |number: u32| number.checked_sub(1).map(|index| self.anchors[index as usize]);
             for anchor in std::iter::successors(link(first), |anchor| link(anchor.next)).take(CROWD) {
+                if !last.may_look(at) {
+                    break;
+                }
+                let is_covered = usize::from(at < last.covered);
+                last.spent += is_covered * STEPS_PER_ANCHOR;
                 let Pattern { bytes, extent, kind, id } = &self.patterns[anchor.pattern as usize];
                 let pattern = &self.bytes[bytes.start as usize..bytes.end as usize];
                 if at < last.end && last.pattern == anchor.pattern
@@ -236,7 +256,16 @@ impl Known {
                 };
                 let before = places.len();
                 let found = |range| places.push(Place::new(range, *kind, *id));
-                locate(text, at, pattern, anchor.offset as usize, hidden, *extent == Extent::Whole, found);
+                let steps = locate(
+                    text,
+                    at,
+                    pattern,
+                    anchor.offset as usize,
+                    hidden,
+                    *extent == Extent::Whole,
+                    found,
+                );
+                last.spent += is_covered * steps;
                 match (extent, &mut places[before..]) {
                     (Extent::Word, [first, ..]) if !is_word(text, &first.range) => places.truncate(before),
                     (Extent::Run, found) => {
@@ -250,6 +279,7 @@ impl Known {
                     }
                     _ => {}
                 }
+                last.covered = last.covered.max(last.end).max(last.run_end);
             }
         }
     }
@@ -264,6 +294,7 @@ fn is_word(text: &[u8], range: &Range<usize>) -> bool {
 }
 
 /// Reports the `hidden` part of `pattern`, if the anchor at `at` is in it, as one range for each line.
+/// Returns about how many steps that took.
 fn locate(
     text: &[u8],
     at: usize,
@@ -272,9 +303,10 @@ fn locate(
     hidden: Range<usize>,
     takes_fragments: bool,
     mut found: impl FnMut(Range<usize>),
-) {
+) -> usize {
     if let Some(start) = at.checked_sub(offset).filter(|&start| text[start..].starts_with(pattern)) {
-        return found(start + hidden.start..start + hidden.end);
+        found(start + hidden.start..start + hidden.end);
+        return pattern.len() / ANCHOR;
     }
     // How far the text agrees with the pattern byte for byte. Only an escape or a break excuses the rest.
     let (head, tail) = pattern.split_at(offset.min(pattern.len()));
@@ -289,15 +321,17 @@ fn locate(
         || b"\\%&".contains(&text[end.max(1) - 1]);
     let is_escaped_anchor = right < ANCHOR || !tail[..ANCHOR].iter().all(|&byte| is_plain(byte));
     if !(is_escaped_anchor || ends_left && ends_right) {
-        return;
+        return end - start;
     }
     let earliest = at.saturating_sub(if offset == 0 { 0 } else { LONGEST_PREFIX + 8 * offset });
     let may_start = |&start: &usize| text[start] == pattern[0] || b"\\%&+".contains(&text[start]);
     // A value that repeats itself would nearly match from each of these places.
-    let mut steps = 4 * pattern.len() + 2 * (at - earliest) + 1;
+    let most_steps = 4 * pattern.len() + 2 * (at - earliest) + 1;
+    let mut steps = most_steps;
     let follow = |start| follow(text, start, pattern, &hidden, &mut steps).filter(|(_, end)| *end > at);
     if let Some((pieces, _)) = (earliest..=at).rev().filter(may_start).find_map(follow) {
-        return pieces.into_iter().for_each(found);
+        pieces.into_iter().for_each(found);
+        return most_steps - steps;
     }
     // The rest of the token is on another line, or was cut off.
     let is_token = pattern.iter().all(|&byte| looks::is_base64(byte) || b".=~".contains(&byte));
@@ -311,6 +345,7 @@ fn locate(
     {
         found(start..end);
     }
+    most_steps
 }
 
 /// Reads `pattern` from `at` through escapes, colour codes and line breaks. Returns the hidden part, and the end.

@@ -13,6 +13,7 @@ Authorization: AWS4-HMAC-SHA256 Credential=«minio-adm1n»/20240501/eu-west-1/s3
 Authorization: SharedKey «account:Zm9vYmFyYmF6cXV4MTIzNA==»
 X-Ms-Authorization-Auxiliary: Bearer «abcdef»
 Authorization: Bearer «s3cr3t» Accept: a=b Cookie: sid=«abc» Date: today
+Cookie: a=«x1»; b=«x2» Accept: any Cookie: c=«x3»; d=«x4» Cookie: e=«x5»
 Authorization: Digest «username="me", response="6629fae4"»
 {"value":"«north»","id":"https://kv.vault.test/secrets/db/1"}
 {"STRIPE_KEY":"«live-key-1Wd»","SORT_KEY":"created-at"}
@@ -195,6 +196,13 @@ fn plain_words_and_short_values_do_not_spread() {
     assert!(redacted(&log).ends_with(&relayed(
         "password=REDACTED&pwd=REDACTED&secret=REDACTED\nterraform abc1 media-database-2"
     )));
+}
+
+#[test]
+fn a_long_value_that_repeats_itself_is_hidden_where_it_recurs() {
+    let value = "x7-Kq%20".repeat(20_000) + "Z9";
+    let text = redacted(&open(&relayed(&format!("password={value}\nsent {value} again"))));
+    assert!(text.ends_with(&relayed("password=REDACTED\nsent REDACTED again")), "{} bytes", text.len());
 }
 
 #[test]

@@ -100,7 +100,8 @@ impl Search<'_> {
         }
         let is_header = matches!(verdict.kind, Kind::Authorization | Kind::Cookie) && is_colon;
         if is_header && joint.quotes.is_none() {
-            return self.take(start..super::headers::line_end(text, start), verdict, lead);
+            let header = self.header(start);
+            return self.take(header, verdict, lead);
         }
         // A long value is judged by its start, so that a line of near misses is not read again for each.
         let end_within = |length: usize| {

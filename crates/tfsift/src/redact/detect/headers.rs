@@ -29,16 +29,13 @@ const COOKIE_ATTRIBUTES: [&str; 7] =
     ["path", "domain", "expires", "max-age", "samesite", "version", "priority"];
 
 /// The end of a header's line, which may be inside a string or one of Go's lists.
-pub(super) fn line_end(text: &[u8], start: usize) -> usize {
-    let text = text.head(start + (1 << 14));
-    let closer = if text[start..].starts_with(b"[") { b']' } else { b'\n' };
+fn line_end(text: &[u8], start: usize, closer: u8) -> usize {
     let mut at = start;
     while let Some(next) = letter(text, at) {
         let opens_parameter =
             next.byte == b'"' && text[..at].ends_with(b"=") && !value::ends_line(text, next.end);
-        at = match value::quoted(text, at)
-            .filter(|string| opens_parameter && !text[string.inside.clone()].starts_with(b","))
-        {
+        let parameter = opens_parameter.then(|| value::quoted(text, at)).flatten();
+        at = match parameter.filter(|string| !text[string.inside.clone()].starts_with(b",")) {
             Some(string) => string.end.max(next.end),
             None if !next.is_encoded && (next.byte < b' ' || next.byte == b'"' || next.byte == closer) => {
                 break;
@@ -51,6 +48,17 @@ pub(super) fn line_end(text: &[u8], start: usize) -> usize {
 }
 
 impl Search<'_> {
+    /// The value of the header that begins at `start`. A log that lost its line breaks has many on a line.
+    pub(super) fn header(&mut self, start: usize) -> Range<usize> {
+        const LONGEST: usize = 1 << 14;
+        let is_list = self.text[start..].starts_with(b"[");
+        let line = &mut self.header_lines[usize::from(is_list)];
+        if !line.contains(&start) {
+            *line = start..line_end(self.text, start, if is_list { b']' } else { b'\n' });
+        }
+        start..line.end.min(start + LONGEST)
+    }
+
     pub(super) fn authorization(&mut self, range: Range<usize>, verdict: Verdict, lead: Option<usize>) {
         let start = range.start + usize::from(self.text[range.clone()].starts_with(b"["));
         let value = self.text[start..range.end].trim_ascii_end();
@@ -88,11 +96,15 @@ impl Search<'_> {
     }
 
     pub(super) fn cookies(&mut self, range: Range<usize>, verdict: Verdict) {
-        let mut start = range.start;
-        for cookie in self.text[range].split_str(";") {
+        let (text, mut start) = (&self.text[..range.end], range.start);
+        let taken = if self.cookies.contains(&start) { self.cookies.end } else { 0 };
+        while start < text.len() {
+            let cookie = text[start..].cut(";").map_or(&text[start..], |(cookie, _)| cookie);
             let pair = cookie.trim_ascii_start().take_while(|byte| byte != b' ').0;
             let end = start + cookie.len() - cookie.trim_ascii_start().len() + pair.len();
-            start += cookie.len() + 1;
+            self.cookies = range.start..start.max(taken);
+            // An earlier header on this line has taken those after the first, up to its last.
+            start = taken.max(start + cookie.len() + 1);
             let (name, value) = pair.cut("=").unwrap_or((b"", pair));
             let is_value =
                 if name.is_empty() { verdict.accepts(value) } else { !is_one_of(name, &COOKIE_ATTRIBUTES) };
@@ -110,10 +122,13 @@ impl Search<'_> {
     /// `Bearer …` outside a header.
     pub(super) fn bearer(&mut self, at: usize) {
         let start = escape::after_spaces(self.text, at + "bearer".len());
+        if start == at + "bearer".len() {
+            return;
+        }
         let token = self.text[start..].take_while(|byte| looks::is_base64(byte) || b".=~".contains(&byte)).0;
         let is_parameter = token.trim_end_with(|letter| letter == '=').contains(&b'=')
             || token.len() < 20 && token.ends_with(b"=");
-        if start > at + "bearer".len() && token.len() >= 12 && !is_parameter {
+        if token.len() >= 12 && !is_parameter {
             self.take(start..start + token.len(), Verdict { kind: Kind::Token, doubt: Doubt::Some }, None);
         }
     }

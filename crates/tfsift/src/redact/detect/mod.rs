@@ -74,6 +74,9 @@ pub(super) struct Search<'a> {
     pem_until: usize,
     kubernetes_until: usize,
     line_end: usize,
+    /// The latest plain header, and the latest in a list.
+    header_lines: [Range<usize>; 2],
+    cookies: Range<usize>,
 }
 
 /// Appends the secrets in `text`. They may overlap, and are in no strict order.
@@ -104,6 +107,8 @@ impl<'a> Search<'a> {
             shaped_until: 0,
             pem_until: 0,
             line_end: 0,
+            header_lines: Default::default(),
+            cookies: 0..0,
             kubernetes_until: 0,
         }
     }
