@@ -90,6 +90,14 @@ pub(super) fn is_reference(value: &[u8]) -> bool {
     STARTS.iter().any(|start| value.starts_with(start.as_bytes()))
 }
 
+/// A script's first line alone. A mask there would suggest that the lines after it were hidden too.
+pub(super) fn is_script_heading(value: &[u8]) -> bool {
+    value == b"#cloud-config"
+        || value
+            .after("#!/")
+            .is_some_and(|path| path.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b'/'))
+}
+
 /// Letters of both cases and digits alternate as they do in no name.
 pub(super) fn is_random(value: &[u8]) -> bool {
     parts(value.head(512)).any(|part| {

@@ -70,6 +70,11 @@ mysql --password «hunter2» --host db
 Server=db;User Id=me;Password=«two words»;Encrypt=true
 DefaultEndpointsProtocol=https;AccountName=a;AccountKey=«Zm9vYmFy+YmF6/cXV4==»;EndpointSuffix=core.test
 postgres://me:«p%40ss»@db.test:5432/app
+demo_hash.a: Creation complete after 0s [id=«$2b$12$Qm2Zk4Lp0Vb6Nc8Hs1Jt5.Rw3Ye2Ud7x9Qm2Zk4Lp0Vb6Nc8Hs1J.»]
+usermod -p '«$6$rounds=4096$Zk4Lp0Vb$Nc8Hs1Jt5Rw3Ye2Ud7x9/Qm2Zk4Lp0Vb6»' ann
+stored «$argon2id$v=19$m=65536,t=3,p=4$Wms0THAwVmI$Nc8Hs1Jt5Rw3+Ye2Ud7x9Qm2Zk4» for ann
+echo 'ann:«two words»' | sudo chpasswd && chown ann:staff /srv
+chpasswd <<< "ann:«hunter»"
 me:«hunter2»@tcp(db:3306)/app
 -----BEGIN RSA PRIVATE KEY-----\n«MIIEowIBAAKCAQEA7x9Qm2Zk4Lp0Vb6Nc8Hs1Jt5Rw3Ye2Ud»\n«q1w2E3==»\n-----END RSA PRIVATE KEY-----
 "#;
@@ -98,6 +103,9 @@ Creating new secret: v1.Secret{TypeMeta:v1.TypeMeta{Kind:""}}
 Www-Authenticate: Bearer authorization="https://login.test/common", resource="https://vault.test"
 http.request.header.x_amz_security_token="*****" url="https://a.test/?token=" n="1"
 X-Amzn-Requestid: 96fa15a4-066e-438b-bd43-2cd4c30b939c
+sed -E 's/(a)(b)/$1$2/' $1$suffix_of_the_name_that_we_want
+&{Name:seed.iso UserData:#cloud-config
+chpasswd: { expire: false } at 10:00:01
 PWD=/home/me/infra https://a.test:8443/users/me@b.test git@github.com:a/b.git
 -----BEGIN CERTIFICATE-----\nMIIDqDCCApCgAwIBAgIGAZU2phjMA0GCSqGSIb3DQEBCwUAMIGU\n-----END CERTIFICATE-----
 "#;
@@ -175,6 +183,19 @@ fn blocks_are_hidden_line_by_line() {
         "env {\n  + name  = \"API_TOKEN\"\n  + value = \"«Tr0ub4dor&3»\"\n}",
     ];
     assert_masks(blocks.into_iter().map(example));
+}
+
+#[test]
+fn a_value_on_a_later_line_is_hidden_behind_any_prefix() {
+    let messages = [
+        "UserData:#cloud-config\nchpasswd:\n  expire: false\n  list: |\n    ann:«fig»\n    bob:«p4:ss»\nruncmd:\n- chown ann:staff /srv",
+        "<Out>\n  <passwordData>&#xd;\n«Qm2Zk4Lp0Vb6+Nc8Hs1Jt5»&#xd;\n«Rw3Ye2Ud7x9==»\n</passwordData>\n  <id>Zk4Lp0Vb6Nc8</id>\n</Out>",
+        "<Credentials>\n  made-4t-Zk4Lp0Vb6\n  <Expiry>soon</Expiry>\n</Credentials>",
+    ];
+    assert_masks(messages.into_iter().map(example));
+    for (text, masked) in messages.map(example) {
+        assert_eq!(redacted(&open(&relayed(&text))), format!("{BANNER}{}", relayed(&masked)));
+    }
 }
 
 #[test]

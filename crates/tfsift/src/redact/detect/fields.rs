@@ -42,7 +42,9 @@ impl Search<'_> {
             let prefix = || escape::word(text, name.start - 1, 20, is_name_byte).start;
             let opens = before == b'<' || before == b':' && escape::previous(text, prefix()) == b'<';
             if opens && joint.quotes.is_none() {
-                self.take(value::element(text, joint.sign), verdict, lead);
+                let first_line = value::element(text, joint.sign);
+                self.take(first_line.clone(), verdict, lead);
+                self.further_lines(first_line.end, verdict);
             }
             return;
         }
@@ -70,6 +72,22 @@ impl Search<'_> {
             }
             b'\n' if joint.sign.byte == b'=' => self.block(name.start, start, verdict),
             _ => self.bare(name, joint, verdict, lead),
+        }
+    }
+
+    /// The rest of an XML element's text, if its line ends at `at`: the last word after each line's prefix.
+    fn further_lines(&mut self, at: usize, verdict: Verdict) {
+        let text = self.text;
+        if !matches!(text.get(at), Some(b'\n' | b'\r')) {
+            return;
+        }
+        let Some((inside, [b'/', ..])) = text[at..].head(1 << 16).cut("<") else { return };
+        for line in escape::lines(text, at..at + inside.len()) {
+            let said = text[line.clone()].trim_ascii_end();
+            let start = line.start + said.rfind_byteset(" \t").map_or(0, |space| space + 1);
+            if !said.ends_with(b":") {
+                self.take(start..line.start + said.len(), verdict.doubting(Doubt::Some), Some(start));
+            }
         }
     }
 

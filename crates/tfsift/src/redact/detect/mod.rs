@@ -3,6 +3,7 @@
 //! One sieve finds the words that could matter, and only the text around those is parsed.
 
 mod arguments;
+mod chpasswd;
 mod fields;
 mod headers;
 pub(super) mod names;
@@ -36,6 +37,7 @@ pub(super) enum Cue {
     Shape,
     Pem,
     Bearer,
+    Chpasswd,
     Variable,
     Store(stores::Marker),
 }
@@ -44,6 +46,7 @@ pub(super) fn cues() -> impl Iterator<Item = (&'static str, Cue)> {
     let others = [
         ("-begin", Cue::Pem),
         ("bearer", Cue::Bearer),
+        ("chpasswd", Cue::Chpasswd),
         ("-var", Cue::Variable),
         ("-backend-c", Cue::Variable),
     ];
@@ -71,6 +74,8 @@ pub(super) struct Search<'a> {
     named_until: usize,
     walked_until: usize,
     shaped_until: usize,
+    crypt_until: usize,
+    chpasswd_until: usize,
     pem_until: usize,
     kubernetes_until: usize,
     line_end: usize,
@@ -105,6 +110,8 @@ impl<'a> Search<'a> {
             named_until: 0,
             walked_until: 0,
             shaped_until: 0,
+            crypt_until: 0,
+            chpasswd_until: 0,
             pem_until: 0,
             line_end: 0,
             header_lines: Default::default(),
@@ -122,6 +129,7 @@ impl<'a> Search<'a> {
             Cue::Name => self.named_until = self.name(at),
             Cue::Shape => self.shape(at),
             Cue::Bearer => self.bearer(at),
+            Cue::Chpasswd => self.chpasswd(at),
             Cue::Variable => self.variable(at),
             Cue::Store(marker) => self.marker(at, marker),
         }

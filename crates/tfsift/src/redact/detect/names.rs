@@ -70,6 +70,7 @@ impl Verdict {
             looks::is_reference(value) && !(self.kind == Kind::Secret && value.starts_with(b"http"));
         !looks::is_placeholder(value)
             && !is_place
+            && !(self.kind == Kind::Secret && looks::is_script_heading(value))
             && match self.doubt {
                 Doubt::None | Doubt::Slight => true,
                 Doubt::Some => is_likely(),

@@ -24,10 +24,12 @@ enum Tail {
     /// The prefix is in the token's middle, which is at least this long.
     Around(usize),
     Jwt,
+    /// A password's salt and hash, which have these besides letters and digits.
+    Crypt(&'static [u8]),
 }
 use Tail::*;
 
-const SHAPES: [(&str, Tail, Kind); 45] = [
+const SHAPES: [(&str, Tail, Kind); 54] = [
     ("AKIA", Capitals(16), Kind::Key),
     ("ASIA", Capitals(16), Kind::Key),
     ("ABIA", Capitals(16), Kind::Key),
@@ -73,6 +75,15 @@ const SHAPES: [(&str, Tail, Kind); 45] = [
     ("dckr_pat_", Word(20), Kind::Token),
     ("NRAK-", Capitals(27), Kind::Key),
     ("LS0tLS1CRUdJTi", Base64(40), Kind::PrivateKey),
+    ("$1$", Crypt(b"./$"), Kind::Password),
+    ("$2a$", Crypt(b"./$"), Kind::Password),
+    ("$2b$", Crypt(b"./$"), Kind::Password),
+    ("$2y$", Crypt(b"./$"), Kind::Password),
+    ("$5$", Crypt(b"./$="), Kind::Password),
+    ("$6$", Crypt(b"./$="), Kind::Password),
+    ("$y$", Crypt(b"./$"), Kind::Password),
+    ("$apr1$", Crypt(b"./$"), Kind::Password),
+    ("$argon2", Crypt(b"./$=,+"), Kind::Password),
 ];
 
 pub(super) fn cues() -> impl Iterator<Item = &'static str> {
@@ -115,6 +126,11 @@ fn token(text: &[u8], at: usize, prefix: &str, tail: Tail) -> Option<Range<usize
         Base64(length) => at_least(length, b"_-+/=")?,
         // One dot is enough, since the line may have been cut.
         Jwt => at_least(24, b"_-.").filter(|&end| text[at..end].contains(&b'.'))?,
+        Crypt(others) => Some(run_end(text, from, others)).filter(|&end| {
+            text[from..end]
+                .rsplit_once_str("$")
+                .is_some_and(|(_, hash)| hash.len() >= 22 && !looks::is_wordy(hash))
+        })?,
     };
     // The address of a web hook stays, so that one can tell what it was.
     Some(if prefix.ends_with('/') { from..end } else { at..end })
@@ -149,16 +165,17 @@ impl Search<'_> {
             return;
         };
         // A near miss may be long, and full of more prefixes.
-        if at < self.shaped_until {
+        if at < if matches!(tail, Crypt(_)) { self.crypt_until } else { self.shaped_until } {
             return;
         }
         match token(text, at, prefix, tail) {
             Some(range) if kind == Kind::PrivateKey && !wraps_private_key(&text[range.clone()]) => {}
             Some(range) => self.push(range, kind, true, None),
-            None if matches!(tail, Jwt | Word(_) | Dotted(_) | Base64(_)) => {
-                self.shaped_until = run_end(text, at, b"_-")
-            }
-            None => {}
+            None => match tail {
+                Jwt | Word(_) | Dotted(_) | Base64(_) => self.shaped_until = run_end(text, at, b"_-"),
+                Crypt(others) => self.crypt_until = run_end(text, at, others),
+                _ => {}
+            },
         }
     }
 
