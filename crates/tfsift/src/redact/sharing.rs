@@ -57,6 +57,8 @@ pub struct Sharing {
     /// Identifiers, and any secrets in the entries that the pass skips.
     learnt: Known,
     learnt_ids: HashSet<u64>,
+    /// The ids of the names that home folders have.
+    people: HashSet<u64>,
     /// Of the door's values, `words` and `learnt`.
     union: Option<Union>,
     stand_ins: StandIns,
@@ -136,13 +138,16 @@ impl Sharing {
     /// Learns the identifiers in `text`, and returns the secrets that the same pass finds.
     fn learn(&mut self, text: &[u8], setting: Setting) -> Vec<Hit> {
         cues::find(text, setting.scope(), setting.reach(), |at, cue| {
-            if let Some((range, kind)) = identifiers::named(text, at, cue) {
+            if let Some((range, kind)) = identifiers::named(text, at, cue, |_| false) {
                 self.learn_identifier(&text[range], kind);
             }
         })
     }
 
     fn learn_identifier(&mut self, value: &[u8], kind: Kind) {
+        if kind == Kind::User {
+            self.people.insert(identifier_id(value));
+        }
         if !spreads(value, kind) || !self.learnt_ids.insert(crate::text::fingerprint(value)) {
             return;
         }
@@ -151,6 +156,9 @@ impl Sharing {
         let mut cases = vec![value.to_ascii_lowercase(), value.to_vec(), value.to_ascii_uppercase()];
         cases.dedup();
         cases.iter().for_each(|spelling| self.learnt.add(spelling, Extent::Word, kind, id));
+        for core in self.stand_ins.encode(id, value) {
+            self.learnt.add(&core, Extent::Part(0..core.len() as u16), kind, id);
+        }
         self.union = None;
     }
 
@@ -166,8 +174,9 @@ impl Sharing {
             places.push(Place::new(range.clone(), kind, identifier_id(&text[range])))
         };
         identifiers::find_shaped(text, &mut found);
+        let is_person = |name: &[u8]| !self.people.is_empty() && self.people.contains(&identifier_id(name));
         let hits = cues::find(text, setting.scope(), setting.reach(), |at, cue| {
-            if let Some((range, kind)) = identifiers::named(text, at, cue) {
+            if let Some((range, kind)) = identifiers::named(text, at, cue, is_person) {
                 found(range, kind);
             }
         });

@@ -101,17 +101,21 @@ pub(super) fn escaped(value: &[u8]) -> Vec<Vec<u8>> {
     all
 }
 
+/// The letters of base64 that `value` alone decides, if it begins `skipped` bytes into a group of three.
+pub(super) fn base64_core(value: &[u8], skipped: usize) -> Vec<u8> {
+    let shifted = [&[0; 2][..skipped], value].concat();
+    STANDARD_NO_PAD.encode(&shifted).as_bytes()[(skipped * 8).div_ceil(6)..shifted.len() * 8 / 6].to_vec()
+}
+
 /// Text that any base64 or hex with the value inside it must hold. Base64 has three alignments.
 pub(super) fn encoded_cores(value: &[u8]) -> Vec<Vec<u8>> {
     // The end of a token is what differs from the next one.
     let tail = &value[value.len().saturating_sub(20)..];
     let mut cores = Vec::with_capacity(4);
     for skipped in 0..3 {
-        let shifted = [&[0; 2][..skipped], tail].concat();
-        let whole_letters = (skipped * 8).div_ceil(6)..shifted.len() * 8 / 6;
-        for engine in [STANDARD_NO_PAD, URL_SAFE_NO_PAD] {
-            cores.push(engine.encode(&shifted).as_bytes()[whole_letters.clone()].to_vec());
-        }
+        let core = base64_core(tail, skipped);
+        let url_safe = core.replace("+", "-").replace("/", "_");
+        cores.extend([core, url_safe]);
     }
     cores.dedup();
     let digits = tail[tail.len().saturating_sub(12)..].iter().flat_map(|byte| [byte >> 4, byte & 15]);

@@ -260,6 +260,14 @@ fn identifiers_get_stand_ins_of_their_shape() {
         ),
         (r"/home/ann/infra C:\\Users\\Ann Lee\\infra", r"/home/user1/infra C:\\Users\\user2\\infra"),
         (
+            r#"'USER': 'ann', LOGNAME=ann username = "Ann" :user/ann user=admin user=anna ann"#,
+            r#"'USER': 'user1', LOGNAME=user1 username = "user1" :user/user1 user=admin user=anna ann"#,
+        ),
+        (
+            "<RoleId>AROA2B3C4D5E6F7G2H3JK</RoleId> AROA2B3C4D5E6F7G2H3JK:ci AIDA*************WXYZ",
+            "<RoleId>AROAEXAMPLE0000000004</RoleId> AROAEXAMPLE0000000004:ci AIDA*************WXYZ",
+        ),
+        (
             "10.0.0.1 0.0.0.0/0 Chrome/120.0.60.109 sdk@v2.40.1 /home/runner/projects/terraform-provider-x/main.go",
             "",
         ),
@@ -274,4 +282,19 @@ fn identifiers_get_stand_ins_of_their_shape() {
     assert_eq!(redacted(&log), format!("{BANNER}{expected}"));
     assert_eq!(redacted(&open(&expected)), format!("{BANNER}{expected}"));
     assert!(lines.iter().all(|(line, _)| log.door.text(line) == *line), "the door keeps identifiers");
+}
+
+#[test]
+fn an_identifier_inside_base64_gets_its_stand_in_there() {
+    use base64::Engine;
+    use base64::engine::general_purpose::STANDARD;
+    for lead in ["a/", "ab/", "abc/"] {
+        let name = STANDARD.encode(format!("{lead}shop-prod-7x/tables/orders"));
+        let text = redacted(&open(&relayed(&format!("/v1/projects/shop-prod-7x/topics/a {name}"))));
+        let decoded = STANDARD.decode(text.split_whitespace().last().unwrap()).unwrap();
+        let decoded = String::from_utf8_lossy(&decoded);
+        // A letter at either end shares its bits with the text beside it.
+        assert!(decoded.contains("xample-project-") && decoded.ends_with("/tables/orders"), "{decoded}");
+        assert!(decoded.starts_with(lead) && !decoded.contains("prod"), "{decoded}");
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::addresses::ipv4;
-use super::stand_ins::is_stand_in;
+use super::stand_ins::{IAM_ID, is_stand_in};
 use crate::redact::escape::{self, letter};
 use crate::redact::{Kind, looks};
 use crate::text::Scan;
@@ -25,7 +25,11 @@ pub(in crate::redact) enum Cue {
     Before,
     Project,
     Home,
+    /// A home folder, an id or a login follows.
+    User,
+    Login,
     Ec2Name,
+    IamId,
 }
 
 pub(in crate::redact) fn cues() -> impl Iterator<Item = (&'static str, Cue)> {
@@ -40,7 +44,6 @@ pub(in crate::redact) fn cues() -> impl Iterator<Item = (&'static str, Cue)> {
         ("principa", Owner),
         ("object", OwnerId),
         ("appid", Owner),
-        ("userid", Owner),
         ("customer", OwnerId),
         ("tid=", Claim),
         ("\"tid", Claim),
@@ -56,8 +59,13 @@ pub(in crate::redact) fn cues() -> impl Iterator<Item = (&'static str, Cue)> {
         ("-compute@", Before),
         ("project", Project),
         ("/home/", Home),
-        ("users", Home),
+        ("user", User),
+        ("logname", Login),
         ("ec2-", Ec2Name),
+        ("aida", IamId),
+        ("aroa", IamId),
+        ("agpa", IamId),
+        ("aipa", IamId),
     ]
     .into_iter()
 }
@@ -210,8 +218,35 @@ fn home(text: &[u8], at: usize) -> Option<Range<usize>> {
     (is_person && !SHARED.iter().any(|shared| shared.as_bytes() == name)).then(|| start..start + name.len())
 }
 
-/// The identifier that one of the `cues` gives away.
-pub(in crate::redact) fn named(text: &[u8], at: usize, cue: Cue) -> Option<(Range<usize>, Kind)> {
+/// The name in `USER=ann`, `"username": "ann"` or `:user/ann`.
+fn login(text: &[u8], at: usize) -> Option<Range<usize>> {
+    let end = word_end(text, at);
+    let end = end + text[end..].after("_name").or(text[end..].after("_NAME")).map_or(0, |_| 5);
+    let start = after_signs(text, end);
+    let is_field = looks::is_one_of(&text[at..end], &["user", "username", "user_name", "logname"])
+        && text[end..start].iter().any(|sign| b":=>/".contains(sign));
+    let name =
+        text[start..].head(80).take_while(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte)).0;
+    is_field.then(|| start..start + name.len())
+}
+
+/// The id of an AWS user, role, group or instance profile, from which the account's can be worked out.
+fn iam_id(text: &[u8], at: usize) -> Option<Range<usize>> {
+    let run = text[at..].head(IAM_ID + 1).take_while(|byte| byte.is_ascii_alphanumeric()).0;
+    let is_id = run.len() == IAM_ID && !run.iter().any(u8::is_ascii_lowercase);
+    (is_id && !escape::previous(text, at).is_ascii_alphanumeric()).then_some(at..at + IAM_ID)
+}
+
+/// The identifier that one of the `cues` gives away. A login is one only if it `is_person`,
+/// since most are like `admin` and help debugging.
+pub(in crate::redact) fn named(
+    text: &[u8],
+    at: usize,
+    cue: Cue,
+    is_person: impl Fn(&[u8]) -> bool,
+) -> Option<(Range<usize>, Kind)> {
+    let is_followed_by =
+        |word: &str| text[at + "user".len()..].head(word.len()).eq_ignore_ascii_case(word.as_bytes());
     let before = |length: usize| id_at(text, at.checked_sub(length)?).filter(|id| id.end == at);
     let (range, kind) = match cue {
         Cue::Claim if text[at] != b'"' && escape::previous(text, at).is_ascii_alphanumeric() => return None,
@@ -222,6 +257,12 @@ pub(in crate::redact) fn named(text: &[u8], at: usize, cue: Cue) -> Option<(Rang
         Cue::Before => (before(36).or_else(|| before(12))?, Kind::Account),
         Cue::Project => (project(text, at)?, Kind::Project),
         Cue::Home => (home(text, at)?, Kind::User),
+        Cue::User if is_followed_by("s") => (home(text, at)?, Kind::User),
+        Cue::User if is_followed_by("id") => (owner(text, at, false)?, Kind::Account),
+        Cue::User | Cue::Login => {
+            (login(text, at).filter(|name| is_person(&text[name.clone()]))?, Kind::User)
+        }
+        Cue::IamId => (iam_id(text, at)?, Kind::Account),
         Cue::Ec2Name => (ipv4(text, at + 4, b'-')?, Kind::Address),
     };
     (!is_stand_in(&text[range.clone()])).then_some((range, kind))
