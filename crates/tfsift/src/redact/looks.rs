@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::MASK;
+use super::masks::is_mask;
 use crate::text::Scan;
 
 /// Shorter values are hidden only where they were found: elsewhere they would match by chance.
@@ -51,6 +52,7 @@ pub(super) fn is_placeholder(value: &[u8]) -> bool {
     let bare = value.trim_with(|letter| "<>[]()* ".contains(letter));
     let bare = bare.after("\\u003c").and_then(|bare| bare.before("\\u003e")).unwrap_or(bare);
     is_one_of(bare, &WORDS)
+        || is_mask(bare)
         || PHRASES.iter().any(|phrase| value.starts_with(phrase.as_bytes()))
         || value.len() < 80
             && value.contains_str("*****")

@@ -17,6 +17,7 @@ mod identifiers;
 mod kind;
 mod known;
 mod looks;
+mod masks;
 mod review;
 mod sharing;
 mod sieve;
@@ -32,6 +33,7 @@ pub(crate) use collect::Secrets;
 pub(crate) use door::Setting;
 pub use door::{Door, mask};
 pub use kind::Kind;
+use masks::Mask;
 pub use review::{Found, Group, Item, Review};
 pub use sharing::{BadPattern, Choices, Sharing};
 pub use stream::Step;
@@ -51,13 +53,12 @@ struct Place {
     kind: Kind,
     /// The same for each place of one value, in any spelling.
     id: u64,
-    /// Its mask is padded, because a length that the log states depends on it.
-    keeps_length: bool,
+    mask: Mask,
 }
 
 impl Place {
     fn new(range: Range<usize>, kind: Kind, id: u64) -> Self {
-        Self { range, kind, id, keeps_length: false }
+        Self { range, kind, id, mask: Mask::Plain }
     }
 
     fn of(text: &[u8], range: Range<usize>, kind: Kind) -> Self {

@@ -9,7 +9,8 @@ use super::collect::teach_value;
 use super::detect::Hit;
 use super::identifiers::{self, StandIns};
 use super::known::{Extent, Known, Union};
-use super::stream::{Stretch, Window};
+use super::masks::{Masks, is_mask};
+use super::stream::Window;
 use super::{Kind, MASK, Place, Secrets, Setting, Step, Stream, cues, identity, looks, merge};
 use crate::Log;
 use crate::limits::ENTRY_BYTES;
@@ -63,7 +64,7 @@ pub struct Sharing {
     union: Option<Union>,
     stand_ins: StandIns,
     survey: Option<(Stream, Secrets)>,
-    measured_bodies: Option<Vec<Stretch>>,
+    masks: Option<Masks>,
 }
 
 /// Ids and e-mail addresses are the same in either case, and `ec2-1-2-3-4` is `1.2.3.4`.
@@ -100,7 +101,7 @@ impl Sharing {
         let any_word = (!words.is_empty()).then(|| compile(&any_word, true));
         let patterns = choices.patterns.iter().map(|pattern| compile(pattern, false));
         self.patterns = patterns.chain(any_word).collect::<Result<_, _>>()?;
-        (self.words, self.union) = (Known::default(), None);
+        (self.words, self.union, self.masks) = (Known::default(), None, None);
         for word in words.iter().map(|word| word.as_bytes()) {
             teach_value(word, Kind::Custom, identity(word), &mut self.words);
         }
@@ -207,10 +208,7 @@ impl Sharing {
     pub(super) fn replacement(&mut self, text: &[u8], place: &Place) -> std::borrow::Cow<'static, str> {
         match place.kind.is_identifier() {
             true => self.stand_ins.get(place.id, place.kind, &text[place.range.clone()]).into(),
-            false if place.keeps_length => {
-                MASK.chars().chain(std::iter::repeat('*')).take(place.range.len().max(MASK.len())).collect()
-            }
-            false => MASK.into(),
+            false => place.mask.text(&place.range),
         }
     }
 
@@ -267,19 +265,18 @@ impl Sharing {
 
     /// Writes about a megabyte more of `stream`.
     pub(crate) fn copy(&mut self, log: &Log, stream: &mut Stream, out: &mut dyn Write) -> io::Result<Step> {
-        stream.step(|stream| {
+        let masks = self
+            .masks
+            .take()
+            .unwrap_or_else(|| Masks::new(log, |url| self.chosen_places(log, url, Setting::Message)));
+        let step = stream.step(|stream| {
             let mut ahead = None;
             loop {
                 let Some(window) = stream.window(log, ahead)? else { return Ok(()) };
                 let Window { text, own, is_cut, is_last, source, offset } = window;
                 let mut places = self.chosen_places(log, text, Setting::File);
-                let bodies = self.measured_bodies.get_or_insert_with(|| measured_bodies(log));
-                for place in places.iter_mut().filter(|place| !place.kind.is_identifier()) {
-                    let at = offset + place.range.start as u64;
-                    let next = bodies.partition_point(|body| (body.source, body.bytes.end) <= (source, at));
-                    place.keeps_length = bodies
-                        .get(next)
-                        .is_some_and(|body| body.source == source && body.bytes.contains(&at));
+                for place in &mut places {
+                    place.mask = masks.at(source, offset + place.range.start as u64, place.id);
                 }
                 let runs_on = is_cut
                     && places
@@ -299,19 +296,10 @@ impl Sharing {
                 }
                 return Ok(());
             }
-        })
+        });
+        self.masks = Some(masks);
+        step
     }
-}
-
-/// AWS SDK v1 logs a body apart from its headers, and only its length tells whose it is.
-fn measured_bodies(log: &Log) -> Vec<Stretch> {
-    let spans = log.runs.iter().flat_map(|run| &run.exchanges).filter_map(|exchange| exchange.response?.body);
-    let entries = spans.map(|span| (log.entry(span.first), log.entry(span.last)));
-    let mut bodies: Vec<_> = entries
-        .map(|(first, last)| Stretch { source: first.source, bytes: first.bytes.start..last.bytes.end })
-        .collect();
-    bodies.order_by_key(|body| (body.source, body.bytes.end));
-    bodies
 }
 
 /// A secret longer than any entry that is analysed takes the rest of its line with it.
@@ -327,8 +315,9 @@ fn skip_line(log: &Log, stream: &mut Stream) -> io::Result<()> {
 }
 
 fn is_in_mask(text: &[u8], range: &std::ops::Range<usize>) -> bool {
-    (range.end.saturating_sub(MASK.len())..=range.start)
-        .any(|start| text[start..].starts_with(MASK.as_bytes()))
+    is_mask(&text[range.clone()])
+        || (range.end.saturating_sub(MASK.len())..=range.start)
+            .any(|start| text[start..].starts_with(MASK.as_bytes()))
 }
 
 /// Whether an identifier is distinctive enough to replace wherever it recurs.

@@ -1,4 +1,4 @@
-//! Real logs read the same once redacted.
+//! Logs read the same once redacted.
 
 use serde_json::Value;
 
@@ -46,6 +46,25 @@ fn a_redacted_log_reads_the_same_and_needs_nothing_more() {
         assert_eq!(again.sources[0].lines, log.sources[0].lines, "{name}");
         assert!(redacted(&again) == once, "{name} changes when redacted twice");
     }
+}
+
+#[test]
+fn calls_that_differ_only_in_a_secret_stay_apart() {
+    let text = |first: &str, second: &str, shared: &str| {
+        let target = |token: &str| format!("/login?api_key={shared}&token={token}");
+        let dump = call(&format!("POST {}", target(first)), "", 200, "{}");
+        let (request, response) = dump.split_at(dump.find(&relayed("Demo API Response Details:")).unwrap());
+        let mention = relayed(&format!("POST https://api.test{}", target(second)));
+        let with_login = |password| relayed(&format!("GET https://me:{password}@api.test/a"));
+        [request, &mention, response, &with_login(first), &with_login(second)].concat()
+    };
+    let log = open(&text("Qm2Zk4Lp0Vb6", "Nc8Hs1Jt5Rw3", "Ye2Ud7x9Tg4F"));
+    let once = redacted(&log);
+    assert_eq!(once, format!("{BANNER}{}", text("REDACTED-1", "REDACTED-2", "REDACTED")));
+    let again = Log::from_text(once.clone()).unwrap();
+    assert_eq!(again.runs[0].exchanges.len(), 4);
+    assert_eq!(reading(&again), reading(&log));
+    assert_eq!(redacted(&again), once);
 }
 
 /// Each credential in the recorded logs has this word in it.

@@ -6,7 +6,8 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::stand_ins::is_stand_in;
-use crate::redact::{Kind, MASK, escape};
+use crate::redact::masks::is_mask;
+use crate::redact::{Kind, escape};
 use crate::text::Scan;
 
 fn is_public(address: Ipv4Addr) -> bool {
@@ -61,10 +62,7 @@ fn email(text: &[u8], sign: Range<usize>) -> Option<(Range<usize>, Kind)> {
     let is_part = |byte: u8| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte);
     let start = escape::word(&text[..sign.start], sign.start, 64, is_part).start;
     let name = &text[start..sign.start];
-    if name.is_empty()
-        || domain.is_empty()
-        || domain == b"example.com" && is_stand_in(name)
-        || name == MASK.as_bytes()
+    if name.is_empty() || domain.is_empty() || domain == b"example.com" && is_stand_in(name) || is_mask(name)
     {
         return None;
     }

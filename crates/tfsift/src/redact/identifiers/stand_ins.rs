@@ -3,8 +3,9 @@
 use bstr::{ByteSlice, ByteVec};
 use foldhash::HashMap;
 
+use crate::redact::Kind;
+use crate::redact::masks::is_mask;
 use crate::redact::spellings::base64_core;
-use crate::redact::{Kind, MASK};
 use crate::text::Scan;
 
 /// Stand-ins start like this and are never replaced, so that redacting twice changes nothing.
@@ -23,7 +24,7 @@ pub(super) fn is_stand_in(value: &[u8]) -> bool {
     };
     [UUID, HEX, NUMBER, PROJECT, USER].into_iter().any(|start| is_numbered(value, start))
         || value.len() == IAM_ID && is_numbered(&value[4..], IAM)
-        || value == MASK.as_bytes()
+        || is_mask(value)
 }
 
 /// Each identifier's number, in the order in which they were met.
