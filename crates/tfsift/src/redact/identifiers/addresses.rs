@@ -54,6 +54,13 @@ fn ipv6(text: &[u8], start: usize) -> Option<Range<usize>> {
     (is_public && !previous.is_ascii_alphanumeric()).then(|| start..start + run.len())
 }
 
+/// Whether the `@` at `at` ends `://user:password`, so that a host follows.
+fn ends_login(text: &[u8], at: usize) -> bool {
+    let is_part = |byte: &&u8| **byte > b' ' && !b"/?&=,;@\"'<>\\".contains(byte);
+    let start = at - text[..at].iter().rev().take(200).take_while(is_part).count();
+    text[at] == b'@' && text[..start].ends_with(b"://") && text[start..at].contains(&b':')
+}
+
 /// An address around the `@` or `%40` at `sign`, or who holds a state lock.
 fn email(text: &[u8], sign: Range<usize>) -> Option<(Range<usize>, Kind)> {
     let domain =
@@ -69,7 +76,10 @@ fn email(text: &[u8], sign: Range<usize>) -> Option<(Range<usize>, Kind)> {
     let ending = domain.rsplit_once_str(".").map(|(_, ending)| ending);
     let is_domain =
         ending.is_some_and(|ending| ending.len() > 1 && ending.iter().all(u8::is_ascii_alphabetic));
-    let is_other = domain.starts_with(b"odata.") || name == b"git" || text[..start].ends_with(b"//");
+    let is_other = domain.starts_with(b"odata.")
+        || name == b"git"
+        || text[..start].ends_with(b"//")
+        || ends_login(text, sign.start);
     let is_lock_holder = || text[start.saturating_sub(24)..start].contains_str("Who");
     (is_domain && !is_other || is_lock_holder()).then_some((start..sign.end + domain.len(), Kind::Email))
 }
