@@ -73,14 +73,21 @@ struct Last {
     /// How far all that it found reaches, and the steps that it has spent on anchors inside that.
     covered: usize,
     spent: usize,
+    /// The end of a line that was hidden unread.
+    given_up: usize,
 }
 
 impl Last {
     /// Values may overlap, but one that repeats itself matches again at each of its anchors.
-    fn may_look(&self, at: usize) -> bool {
+    /// Returns whether that has gone too far, and if so allows a little more.
+    fn gives_up(&mut self, at: usize) -> bool {
         const GRANT: usize = 1 << 20;
-        const STEPS_PER_BYTE: usize = 16;
-        at >= self.covered || self.spent.saturating_sub(GRANT) / STEPS_PER_BYTE < at.max(1)
+        const STEPS_PER_BYTE: usize = 64;
+        let gives_up = at < self.covered && self.spent.saturating_sub(GRANT) / STEPS_PER_BYTE > at;
+        if gives_up {
+            self.spent -= GRANT / 16;
+        }
+        gives_up
     }
 }
 
@@ -230,7 +237,7 @@ impl Known {
     #[inline(never)]
     fn probe(&self, text: &[u8], probe: usize, last: &mut Last, places: &mut Vec<Place>) {
         const STEPS_PER_ANCHOR: usize = 16;
-        let offsets = offsets_at(&self.offsets, &text[probe..]);
+        let offsets = if probe < last.given_up { 0 } else { offsets_at(&self.offsets, &text[probe..]) };
         for at in (0..STRIDE.min(probe + 1))
             .filter(|offset| offsets >> offset & 1 == 1)
             .map(|offset| probe - offset)
@@ -238,12 +245,14 @@ impl Known {
             let Some(&(first, _)) = key(&text[at..]).and_then(|key| self.chains.get(&key)) else { continue };
             let link = |number: u32| number.checked_sub(1).map(|index| self.anchors[index as usize]);
             for anchor in std::iter::successors(link(first), |anchor| link(anchor.next)).take(CROWD) {
-                if !last.may_look(at) {
-                    break;
-                }
                 let is_covered = usize::from(at < last.covered);
                 last.spent += is_covered * STEPS_PER_ANCHOR;
                 let Pattern { bytes, extent, kind, id } = &self.patterns[anchor.pattern as usize];
+                if !kind.is_identifier() && last.gives_up(at) {
+                    // The value could end anywhere on the line.
+                    last.given_up = escape::line_end(text, at);
+                    return places.push(Place::new(at..last.given_up, *kind, *id));
+                }
                 let pattern = &self.bytes[bytes.start as usize..bytes.end as usize];
                 if at < last.end && last.pattern == anchor.pattern
                     || *extent == Extent::Run && at < last.run_end

@@ -221,9 +221,13 @@ fn plain_words_and_short_values_do_not_spread() {
 
 #[test]
 fn a_long_value_that_repeats_itself_is_hidden_where_it_recurs() {
-    let value = "x7-Kq%20".repeat(20_000) + "Z9";
-    let text = redacted(&open(&relayed(&format!("password={value}\nsent {value} again"))));
-    assert!(text.ends_with(&relayed("password=REDACTED\nsent REDACTED again")), "{} bytes", text.len());
+    let shared = |repeats| {
+        let value = "x7-Kq%20".repeat(repeats) + "Z9";
+        redacted(&open(&relayed(&format!("password={value}\nsent {value} again\nnext"))))
+    };
+    assert_eq!(shared(200), format!("{BANNER}{}", relayed("password=REDACTED\nsent REDACTED again\nnext")));
+    // At this length, finding its end would cost too much.
+    assert_eq!(shared(7000), format!("{BANNER}{}", relayed("password=REDACTED\nsent REDACTED\nnext")));
 }
 
 #[test]
@@ -297,4 +301,13 @@ fn an_identifier_inside_base64_gets_its_stand_in_there() {
         assert!(decoded.contains("xample-project-") && decoded.ends_with("/tables/orders"), "{decoded}");
         assert!(decoded.starts_with(lead) && !decoded.contains("prod"), "{decoded}");
     }
+}
+
+#[test]
+fn a_password_and_its_host_are_no_email_address() {
+    let text = redacted(&open(&relayed(
+        "postgres://me:hunter2@db.corp.test/a https://a.test:8443?to=ann@corp.test",
+    )));
+    let expected = "postgres://me:REDACTED@db.corp.test/a https://a.test:8443?to=user1@example.com";
+    assert_eq!(text, format!("{BANNER}{}", relayed(expected)));
 }

@@ -98,6 +98,8 @@ impl Search<'_> {
     pub(super) fn cookies(&mut self, range: Range<usize>, verdict: Verdict) {
         let (text, mut start) = (&self.text[..range.end], range.start);
         let taken = if self.cookies.contains(&start) { self.cookies.end } else { 0 };
+        // Words after a cookie may be another header, which is yet to be searched.
+        let mut searched_until = None;
         while start < text.len() {
             let cookie = text[start..].cut(";").map_or(&text[start..], |(cookie, _)| cookie);
             let pair = cookie.trim_ascii_start().take_while(|byte| byte != b' ').0;
@@ -116,7 +118,11 @@ impl Search<'_> {
                     None,
                 );
             }
+            if pair.len() < cookie.trim_ascii().len() {
+                searched_until.get_or_insert(self.hidden_until);
+            }
         }
+        self.hidden_until = searched_until.unwrap_or(self.hidden_until);
     }
 
     /// `Bearer …` outside a header.
