@@ -142,11 +142,11 @@ fn find<const SETS: usize>(sets: [&Known; SETS], table: &[u8], text: &[u8], plac
         }
     };
     find_spelled(text, places);
-    for (range, bytes) in spellings::byte_lists(text) {
+    spellings::byte_lists(text, |range, bytes| {
         let before = places.len();
-        find_spelled(&bytes, places);
+        find_spelled(bytes, places);
         places[before..].iter_mut().for_each(|place| place.range = range.clone());
-    }
+    });
 }
 
 /// The first probe from `from` on that may be in an anchor.
@@ -245,8 +245,8 @@ impl Known {
             let Some(&(first, _)) = key(&text[at..]).and_then(|key| self.chains.get(&key)) else { continue };
             let link = |number: u32| number.checked_sub(1).map(|index| self.anchors[index as usize]);
             for anchor in std::iter::successors(link(first), |anchor| link(anchor.next)).take(CROWD) {
-                let is_covered = usize::from(at < last.covered);
-                last.spent += is_covered * STEPS_PER_ANCHOR;
+                let is_covered = at < last.covered;
+                last.spent += if is_covered { STEPS_PER_ANCHOR } else { 0 };
                 let Pattern { bytes, extent, kind, id } = &self.patterns[anchor.pattern as usize];
                 if !kind.is_identifier() && last.gives_up(at) {
                     // The value could end anywhere on the line.
@@ -274,7 +274,7 @@ impl Known {
                     *extent == Extent::Whole,
                     found,
                 );
-                last.spent += is_covered * steps;
+                last.spent += if is_covered { steps } else { 0 };
                 match (extent, &mut places[before..]) {
                     (Extent::Word, [first, ..]) if !is_word(text, &first.range) => places.truncate(before),
                     (Extent::Run, found) => {

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::MASK;
 use super::masks::is_mask;
-use crate::text::Scan;
+use crate::text::{Scan, finder};
 
 /// Shorter values are hidden only where they were found: elsewhere they would match by chance.
 pub(super) const SHORTEST_SPREAD: usize = 8;
@@ -55,7 +55,7 @@ pub(super) fn is_placeholder(value: &[u8]) -> bool {
         || is_mask(bare)
         || PHRASES.iter().any(|phrase| value.starts_with(phrase.as_bytes()))
         || value.len() < 80
-            && value.contains_str("*****")
+            && value.cut("*****").is_some()
             // What a provider leaves of a key id tells which key was used. Of a secret, it is eight characters too many.
             && (value.len() <= 21 || value.starts_with(b"*") && value.ends_with(b"*"))
             && value.iter().filter(|&&byte| byte != b'*').count() <= 8
@@ -151,7 +151,7 @@ pub(super) fn is_generated(value: &[u8]) -> bool {
     value.len() >= 16
         && !is_uuid(value)
         && !head.contains(&b' ')
-        && !head.contains_str(MASK)
+        && finder!(MASK).find(head).is_none()
         && (parts(head).any(is_long) || is_scattered())
 }
 

@@ -21,6 +21,7 @@ mod masks;
 mod review;
 mod sharing;
 mod sieve;
+mod signs;
 mod spellings;
 mod state;
 mod stream;

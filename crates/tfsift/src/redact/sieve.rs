@@ -10,25 +10,21 @@ const GROUP: usize = 16;
 /// As many bytes as a `u64` has a bit for each probe of.
 const BLOCK: usize = 64 * STRIDE;
 
+/// Each table is by the hash of three folded bytes.
 pub(super) struct Sieve<T> {
-    /// For the hash of three folded bytes, 1 if some word holds them.
+    /// 1 if some word holds them.
     marks: Box<[u8; 1 << HASH_BITS]>,
-    /// From the same hash to the bucket of those words. Bucket 0 is empty.
+    /// What those words have before and after them, as `bit`s. Most near misses end here.
+    sides: Box<[[u16; 2]; 1 << HASH_BITS]>,
+    /// The bucket of those words. Bucket 0 is empty.
     table: Box<[u16; 1 << HASH_BITS]>,
-    buckets: Vec<Bucket<T>>,
-}
-
-struct Bucket<T> {
-    /// What its words have on either side of the three bytes, as `bit`s. Most near misses end here.
-    before: u32,
-    after: u32,
-    /// Each with how far into it the three bytes begin.
-    words: Vec<(&'static str, isize, T)>,
+    /// Words, each with how far into it the three bytes begin.
+    buckets: Vec<Vec<(&'static str, isize, T)>>,
 }
 
 #[inline(always)]
-fn bit(byte: u8) -> u32 {
-    1 << (byte & 31)
+fn bit(byte: u8) -> u16 {
+    1 << (byte & 15)
 }
 
 fn zeroed<T: Copy + Default + std::fmt::Debug>() -> Box<[T; 1 << HASH_BITS]> {
@@ -56,8 +52,7 @@ fn frequency(byte: Option<u8>) -> u32 {
 impl<T: Copy> Sieve<T> {
     /// Words have three bytes or more. Those of five or more cost least.
     pub fn new(words: impl IntoIterator<Item = (&'static str, T)>) -> Self {
-        let empty = || Bucket { before: 0, after: 0, words: Vec::new() };
-        let mut sieve = Self { marks: zeroed(), table: zeroed(), buckets: vec![empty()] };
+        let mut sieve = Self { marks: zeroed(), sides: zeroed(), table: zeroed(), buckets: vec![Vec::new()] };
         for (word, tag) in words {
             let byte = |at: isize| word.as_bytes().get(at as usize).copied();
             let odds = |offset: isize| (0..3).map(|at| frequency(byte(offset + at))).product::<u32>();
@@ -65,7 +60,7 @@ impl<T: Copy> Sieve<T> {
                 (-1..word.len() as isize - 3).min_by_key(|&first| (first..first + 3).map(odds).sum::<u32>());
             for offset in (rarest.expect("a word of three bytes or more")..).take(STRIDE) {
                 let fresh = sieve.buckets.len() as u16;
-                sieve.buckets.push(empty());
+                sieve.buckets.push(Vec::new());
                 // Just outside the word, any byte may stand.
                 let is_inside = byte(offset).and(byte(offset + 2)).is_some();
                 for any in (0..32).chain(64..96).take(if is_inside { 1 } else { 64 }) {
@@ -73,11 +68,12 @@ impl<T: Copy> Sieve<T> {
                     if std::mem::replace(&mut sieve.marks[slot], 1) == 0 {
                         sieve.table[slot] = fresh;
                     }
+                    for (side, at) in sieve.sides[slot].iter_mut().zip([offset - 1, offset + 3]) {
+                        *side |= byte(at).map_or(u16::MAX, bit);
+                    }
                     let bucket = &mut sieve.buckets[usize::from(sieve.table[slot])];
-                    if bucket.words.last().is_none_or(|last| (last.0, last.1) != (word, offset)) {
-                        bucket.before |= byte(offset - 1).map_or(u32::MAX, bit);
-                        bucket.after |= byte(offset + 3).map_or(u32::MAX, bit);
-                        bucket.words.push((word, offset, tag));
+                    if bucket.last().is_none_or(|last| (last.0, last.1) != (word, offset)) {
+                        bucket.push((word, offset, tag));
                     }
                 }
             }
@@ -92,10 +88,18 @@ impl<T: Copy> Sieve<T> {
             while marks != 0 {
                 let probe = start + marks.trailing_zeros() as usize * STRIDE;
                 marks &= marks - 1;
-                let [before, bytes @ ..] = around(text, probe);
-                let bucket = &self.buckets[usize::from(self.table[hash(bytes)])];
-                if (bucket.before & bit(before) != 0) & (bucket.after & bit(bytes[3]) != 0) {
-                    bucket.confirm(text, probe, found);
+                let Some(&[before, ref bytes @ ..]) =
+                    text.get(probe.wrapping_sub(1)..).and_then(<[u8]>::first_chunk::<5>)
+                else {
+                    // At either end of the text.
+                    let slot = hash(std::array::from_fn(|at| text.get(probe + at).copied().unwrap_or(0)));
+                    self.confirm(text, probe, slot, found);
+                    continue;
+                };
+                let slot = hash(*bytes);
+                let [befores, afters] = self.sides[slot];
+                if (befores >> (before & 15)) & (afters >> (bytes[3] & 15)) & 1 != 0 {
+                    self.confirm(text, probe, slot, found);
                 }
             }
         }
@@ -106,9 +110,8 @@ impl<T: Copy> Sieve<T> {
     fn block(&self, text: &[u8]) -> u64 {
         let group = |bytes: &[u8; GROUP * STRIDE + 1]| {
             (0..GROUP).rev().fold(0, |marks, probe| {
-                let at = probe * STRIDE;
-                2 * marks
-                    + u64::from(self.marks[hash([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])])
+                let probed = bytes[probe * STRIDE..].first_chunk().expect("a byte after the last probe");
+                2 * marks + u64::from(self.marks[hash(*probed)])
             })
         };
         let mut marks = 0;
@@ -123,29 +126,19 @@ impl<T: Copy> Sieve<T> {
         }
         marks
     }
-}
 
-impl<T: Copy> Bucket<T> {
     #[inline(never)]
-    fn confirm(&self, text: &[u8], probe: usize, found: &mut dyn FnMut(usize, T)) {
-        for &(word, offset, tag) in &self.words {
+    fn confirm(&self, text: &[u8], probe: usize, slot: usize, found: &mut dyn FnMut(usize, T)) {
+        for &(word, offset, tag) in &self.buckets[usize::from(self.table[slot])] {
+            let word = word.as_bytes();
             if let Some(start) = probe.checked_add_signed(-offset)
                 && let Some(seen) = text.get(start..start + word.len())
-                && seen.eq_ignore_ascii_case(word.as_bytes())
+                && (seen[0] ^ word[0] | seen[word.len() - 1] ^ word[word.len() - 1]) & 0x5f == 0
+                && seen.eq_ignore_ascii_case(word)
             {
                 found(start, tag);
             }
         }
-    }
-}
-
-/// The three bytes at `probe` and one on either side, which is 0 outside the text.
-#[inline(always)]
-fn around(text: &[u8], probe: usize) -> [u8; 5] {
-    let start = probe.wrapping_sub(1);
-    match text.get(start..).and_then(<[u8]>::first_chunk) {
-        Some(bytes) => *bytes,
-        None => std::array::from_fn(|at| text.get(start.wrapping_add(at)).copied().unwrap_or(0)),
     }
 }
 

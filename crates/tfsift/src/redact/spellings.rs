@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use super::escape::{self, letter};
-use super::looks;
+use super::{looks, signs};
 use crate::text::Scan;
 
 /// No escaping changes these.
@@ -155,15 +155,26 @@ pub(super) fn from_byte_list(text: &[u8]) -> (Vec<u8>, usize) {
     }
 }
 
-/// Each byte list that is long enough to hold a secret.
-pub(super) fn byte_lists(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<u8>)> {
-    memchr::memchr2_iter(b'{', b'[', text).filter_map(|open| {
-        let start = Some(open + 1).filter(|&start| text.get(start).is_some_and(u8::is_ascii_digit))?;
+/// Calls `found` with each byte list that is long enough to hold a secret.
+pub(super) fn byte_lists(text: &[u8], mut found: impl FnMut(Range<usize>, &[u8])) {
+    // `[` and `{` differ in one bit. Most that a digit follows open an address's index.
+    let may_open = |run: &[u8; 5]| {
+        (run[0] | 0x20 == b'{')
+            & signs::is_digit(run[1])
+            & (run[2] != b']')
+            & (run[3] != b']')
+            & (run[4] != b']')
+    };
+    signs::find(text, may_open, may_open, |open| {
+        let start = open + 1;
         let (_, after) = text[start..].head(6).take_while(|byte| byte.is_ascii_hexdigit() || byte == b'x');
-        after.first().filter(|byte| b", ".contains(byte))?;
-        let (bytes, length) = from_byte_list(&text[start..]);
-        (bytes.len() >= looks::SHORTEST_SPREAD).then(|| (start..start + length, bytes))
-    })
+        if after.first().is_some_and(|byte| b", ".contains(byte)) {
+            let (bytes, length) = from_byte_list(&text[start..]);
+            if bytes.len() >= looks::SHORTEST_SPREAD {
+                found(start..start + length, &bytes);
+            }
+        }
+    });
 }
 
 /// All the base64 or hex that `core` is part of.

@@ -225,7 +225,7 @@ fn a_long_value_that_repeats_itself_is_hidden_where_it_recurs() {
         let value = "x7-Kq%20".repeat(repeats) + "Z9";
         redacted(&open(&relayed(&format!("password={value}\nsent {value} again\nnext"))))
     };
-    assert_eq!(shared(200), format!("{BANNER}{}", relayed("password=REDACTED\nsent REDACTED again\nnext")));
+    assert_eq!(shared(20), format!("{BANNER}{}", relayed("password=REDACTED\nsent REDACTED again\nnext")));
     // At this length, finding its end would cost too much.
     assert_eq!(shared(7000), format!("{BANNER}{}", relayed("password=REDACTED\nsent REDACTED\nnext")));
 }

@@ -137,7 +137,9 @@ impl<'a> Search<'a> {
 
     /// Applies the rules that have no cue.
     pub fn finish(mut self, scope: Scope) {
-        memchr::memchr_iter(b'@', self.text).for_each(|at| self.url_password(at));
+        for at in memchr::memchr2_iter(b'@', b'$', self.text) {
+            if self.text[at] == b'@' { self.url_password(at) } else { self.shape(at) }
+        }
         self.scope(scope);
     }
 

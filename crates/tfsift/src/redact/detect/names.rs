@@ -68,9 +68,10 @@ impl Verdict {
         };
         let is_place =
             looks::is_reference(value) && !(self.kind == Kind::Secret && value.starts_with(b"http"));
+        let is_heading = self.kind == Kind::Secret && looks::is_script_heading(value);
         !looks::is_placeholder(value)
             && !is_place
-            && !(self.kind == Kind::Secret && looks::is_script_heading(value))
+            && !is_heading
             && match self.doubt {
                 Doubt::None | Doubt::Slight => true,
                 Doubt::Some => is_likely(),

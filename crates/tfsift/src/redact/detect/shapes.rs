@@ -87,7 +87,8 @@ const SHAPES: [(&str, Tail, Kind); 54] = [
 ];
 
 pub(super) fn cues() -> impl Iterator<Item = &'static str> {
-    SHAPES.iter().map(|(prefix, ..)| *prefix)
+    // A hash's prefix is too short to sieve for cheaply, and `$` is rare.
+    SHAPES.iter().map(|(prefix, ..)| *prefix).filter(|prefix| !prefix.starts_with('$'))
 }
 
 /// The end of a run of letters, digits and `others`, any of which may be escaped.

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::stand_ins::is_stand_in;
 use crate::redact::masks::is_mask;
+use crate::redact::signs::{self, is_digit};
 use crate::redact::{Kind, escape};
 use crate::text::Scan;
 
@@ -73,14 +74,14 @@ fn email(text: &[u8], sign: Range<usize>) -> Option<(Range<usize>, Kind)> {
     {
         return None;
     }
-    let ending = domain.rsplit_once_str(".").map(|(_, ending)| ending);
+    let ending = domain.rfind_byte(b'.').map(|dot| &domain[dot + 1..]);
     let is_domain =
         ending.is_some_and(|ending| ending.len() > 1 && ending.iter().all(u8::is_ascii_alphabetic));
     let is_other = domain.starts_with(b"odata.")
         || name == b"git"
         || text[..start].ends_with(b"//")
         || ends_login(text, sign.start);
-    let is_lock_holder = || text[start.saturating_sub(24)..start].contains_str("Who");
+    let is_lock_holder = || text[start.saturating_sub(24)..start].cut("Who").is_some();
     (is_domain && !is_other || is_lock_holder()).then_some((start..sign.end + domain.len(), Kind::Email))
 }
 
@@ -96,50 +97,36 @@ pub(in crate::redact) fn find_shaped(text: &[u8], mut found: impl FnMut(Range<us
         }
     }
     let mut until = 0;
-    for at in address_signs(text) {
-        let address = match text[at] {
-            _ if at < until => None,
-            b'.' => {
-                ipv4(text, escape::word(&text[..at], at, 8, |byte| byte.is_ascii_alphanumeric()).start, b'.')
-            }
-            _ => ipv6(text, at - 4),
+    signs::find(text, may_start_address, starts_address, |at| {
+        let address = match () {
+            _ if at + 1 < until => None,
+            _ if text[at + 1] == b'.' => ipv4(
+                text,
+                escape::word(&text[..=at], at + 1, 8, |byte| byte.is_ascii_alphanumeric()).start,
+                b'.',
+            ),
+            _ => ipv6(text, at),
         };
         if let Some(range) = address {
             until = range.end;
             found(range, Kind::Address);
         }
-    }
+    });
 }
 
-/// The first dot of what may be `1.2.3.4`, and the first colon of what may be `2600:…`.
-/// Dots and colons are everywhere, so blocks are tested whole, in a way that compiles to SIMD.
-fn address_signs(text: &[u8]) -> impl Iterator<Item = usize> {
-    const BLOCK: usize = 32;
-    const BEFORE: usize = 4;
-    const AROUND: usize = BEFORE + 9;
-    #[inline(always)]
-    fn is_sign(byte: impl Fn(usize) -> u8) -> bool {
-        let (digit, dot) = (|at: usize| byte(at).wrapping_sub(b'0') < 10, |at: usize| byte(at) == b'.');
-        let has_third = dot(8) | dot(9) | dot(10) | dot(11) | dot(12);
-        let is_v4 = digit(3) & dot(4) & digit(5) & (dot(6) | dot(7) | dot(8)) & has_third;
-        let is_v6 = (byte(0) == b'2')
-            & (byte(4) == b':')
-            & (byte(1) != b'T')
-            & (byte(2) != b':')
-            & (byte(1) != b':')
-            & (byte(3) != b'"');
-        is_v4 | is_v6
-    }
-    let may_hold = |&start: &usize| match start
-        .checked_sub(BEFORE)
-        .and_then(|from| text[from..].first_chunk::<{ BLOCK + AROUND }>())
-    {
-        Some(block) => (0..BLOCK).fold(false, |any, at| any | is_sign(|offset| block[at + offset])),
-        None => true,
-    };
-    let byte = |at: usize| at.checked_sub(BEFORE).and_then(|at| text.get(at)).copied().unwrap_or(b' ');
-    let blocks = (0..text.len()).step_by(BLOCK).filter(may_hold);
-    blocks
-        .flat_map(|start| start..text.len().min(start + BLOCK))
-        .filter(move |&at| matches!(text[at], b'.' | b':') && is_sign(|offset| byte(at + offset)))
+#[inline(always)]
+fn may_start_address(run: &[u8; 10]) -> bool {
+    let dot = |at: usize| run[at] == b'.';
+    // `2T10:` is in each line's time on some days.
+    dot(1) & is_digit(run[2]) & (dot(3) | dot(4) | dot(5))
+        | (run[0] == b'2') & (run[4] == b':') & (run[1] != b'T')
+}
+
+/// The digit before the first dot of what may be `1.2.3.4`, or the start of what may be `2600:…`.
+#[inline(always)]
+fn starts_address(run: &[u8; 10]) -> bool {
+    let dot = |at: usize| run[at] == b'.';
+    let is_v4 = is_digit(run[0]) & dot(1) & (dot(5) | dot(6) | dot(7) | dot(8) | dot(9));
+    let is_v6 = !dot(1) & (run[1] != b':') & (run[2] != b':') & (run[3] != b'"');
+    may_start_address(run) & (is_v4 | is_v6)
 }

@@ -113,7 +113,7 @@ fn owner(text: &[u8], at: usize, needs_id: bool) -> Option<Range<usize>> {
     if text[id.clone()].ends_with(b"-c000-000000000000") {
         return None;
     }
-    ["equest", "oken", "EQUEST"].iter().all(|other| !word.contains_str(other)).then_some(id)
+    ["equest", "oken", "EQUEST"].iter().all(|other| word.cut(other).is_none()).then_some(id)
 }
 
 fn arn_account(text: &[u8], mut at: usize) -> Option<Range<usize>> {
