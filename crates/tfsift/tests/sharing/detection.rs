@@ -106,6 +106,7 @@ X-Amzn-Requestid: 96fa15a4-066e-438b-bd43-2cd4c30b939c
 sed -E 's/(a)(b)/$1$2/' $1$suffix_of_the_name_that_we_want
 &{Name:seed.iso UserData:#cloud-config
 chpasswd: { expire: false } at 10:00:01
+{"script":"chpasswd:\n  expire: false\n- docker run web:latest\n","image":"db:latest"}
 PWD=/home/me/infra https://a.test:8443/users/me@b.test git@github.com:a/b.git
 -----BEGIN CERTIFICATE-----\nMIIDqDCCApCgAwIBAgIGAZU2phjMA0GCSqGSIb3DQEBCwUAMIGU\n-----END CERTIFICATE-----
 "#;

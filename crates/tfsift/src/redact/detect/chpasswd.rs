@@ -10,6 +10,7 @@ use crate::redact::Kind;
 use crate::redact::escape::{self, letter};
 use crate::text::Scan;
 
+const PASSWORD: Verdict = Verdict { kind: Kind::Password, doubt: Doubt::None };
 const LONGEST_COMMAND: usize = 300;
 const LONGEST_LIST: usize = 8 << 10;
 /// The lines from `chpasswd:` to the first user, with `expire` and `list` among them.
@@ -39,6 +40,12 @@ fn pairs(text: &[u8], line: Range<usize>) -> impl Iterator<Item = (usize, Range<
     })
 }
 
+/// Whether only a prefix, a field's name and YAML's own marks come before an item on its line.
+fn starts_item(before: &[u8]) -> bool {
+    let said = before.trim_end_with(|letter| " \t-#|\"'\\".contains(letter));
+    said.is_empty() || said.ends_with(b":") && !said.ends_with(b"\":")
+}
+
 impl Search<'_> {
     pub(super) fn chpasswd(&mut self, at: usize) {
         if at < self.chpasswd_until {
@@ -49,32 +56,37 @@ impl Search<'_> {
         self.chpasswd_until = end;
         let before =
             text[from..at].trim_end_with(|letter| letter.is_ascii_lowercase() || " /".contains(letter));
-        if before.ends_with(b"|") {
+        let command = if before.ends_with(b"|") {
             let line = escape::lines(text, from..at).last().unwrap_or(at..at);
-            let command = text[line.clone()].rfind("echo ").or_else(|| text[line.clone()].rfind("printf "));
-            self.take_pairs(line.start + command.unwrap_or(line.len())..at);
-        } else if value::joint(text, end).is_some() || text[end..].starts_with(b" <<") {
-            // Core may have put its prefix on each line, so a list ends at the first that has no pair.
-            let mut is_listing = false;
-            let lines = escape::lines(text, end..text.len().min(end + LONGEST_LIST));
-            for (number, line) in lines.filter(|line| !line.is_empty()).enumerate() {
-                let has_pairs = self.take_pairs(line.clone());
-                if !has_pairs && (is_listing || number >= LINES_BEFORE_LIST) {
-                    break;
-                }
-                (self.chpasswd_until, is_listing) = (line.end, is_listing || has_pairs);
-            }
-        }
+            let echo = ["echo ", "printf "].iter().find_map(|word| text[line.clone()].rfind(word));
+            line.start + echo.unwrap_or(line.len())..at
+        } else if text[end..].starts_with(b" <<<") {
+            escape::lines(text, end..text.len().min(end + LONGEST_COMMAND)).next().unwrap_or(at..at)
+        } else {
+            return self.password_list(end);
+        };
+        self.chpasswd_until = end.max(command.end);
+        pairs(text, command).for_each(|(user, password)| self.take(password, PASSWORD, Some(user)));
     }
 
-    /// Returns whether there were any.
-    fn take_pairs(&mut self, line: Range<usize>) -> bool {
-        let verdict = Verdict { kind: Kind::Password, doubt: Doubt::None };
-        let mut has_pairs = false;
-        for (user, password) in pairs(self.text, line) {
-            self.take(password, verdict, Some(user));
-            has_pairs = true;
+    /// Core may have put its prefix on each line, so a list ends at the first line that is no pair.
+    fn password_list(&mut self, at: usize) {
+        let text = self.text;
+        if value::joint(text, at).is_none() && !text[at..].starts_with(b" <<") {
+            return;
         }
-        has_pairs
+        let mut is_listing = false;
+        let lines = escape::lines(text, at..text.len().min(at + LONGEST_LIST));
+        for (number, line) in lines.filter(|line| !line.is_empty()).enumerate() {
+            match pairs(text, line.clone()).next().filter(|&(user, _)| starts_item(&text[line.start..user])) {
+                Some((user, password)) => {
+                    self.take(password, PASSWORD, Some(user));
+                    is_listing = true;
+                }
+                None if is_listing || number >= LINES_BEFORE_LIST => return,
+                None => {}
+            }
+            self.chpasswd_until = line.end;
+        }
     }
 }
