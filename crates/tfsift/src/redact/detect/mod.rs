@@ -74,7 +74,7 @@ pub(super) struct Search<'a> {
     named_until: usize,
     walked_until: usize,
     shaped_until: usize,
-    crypt_until: usize,
+    hashed_until: usize,
     chpasswd_until: usize,
     pem_until: usize,
     kubernetes_until: usize,
@@ -110,7 +110,7 @@ impl<'a> Search<'a> {
             named_until: 0,
             walked_until: 0,
             shaped_until: 0,
-            crypt_until: 0,
+            hashed_until: 0,
             chpasswd_until: 0,
             pem_until: 0,
             line_end: 0,
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
     /// Applies the rules that have no cue.
     pub fn finish(mut self, scope: Scope) {
         for at in memchr::memchr2_iter(b'@', b'$', self.text) {
-            if self.text[at] == b'@' { self.url_password(at) } else { self.shape(at) }
+            if self.text[at] == b'@' { self.url_password(at) } else { self.hash(at) }
         }
         self.scope(scope);
     }

@@ -24,12 +24,10 @@ enum Tail {
     /// The prefix is in the token's middle, which is at least this long.
     Around(usize),
     Jwt,
-    /// A password's salt and hash, which have these besides letters and digits.
-    Crypt(&'static [u8]),
 }
 use Tail::*;
 
-const SHAPES: [(&str, Tail, Kind); 54] = [
+const SHAPES: [(&str, Tail, Kind); 45] = [
     ("AKIA", Capitals(16), Kind::Key),
     ("ASIA", Capitals(16), Kind::Key),
     ("ABIA", Capitals(16), Kind::Key),
@@ -75,20 +73,10 @@ const SHAPES: [(&str, Tail, Kind); 54] = [
     ("dckr_pat_", Word(20), Kind::Token),
     ("NRAK-", Capitals(27), Kind::Key),
     ("LS0tLS1CRUdJTi", Base64(40), Kind::PrivateKey),
-    ("$1$", Crypt(b"./$"), Kind::Password),
-    ("$2a$", Crypt(b"./$"), Kind::Password),
-    ("$2b$", Crypt(b"./$"), Kind::Password),
-    ("$2y$", Crypt(b"./$"), Kind::Password),
-    ("$5$", Crypt(b"./$="), Kind::Password),
-    ("$6$", Crypt(b"./$="), Kind::Password),
-    ("$y$", Crypt(b"./$"), Kind::Password),
-    ("$apr1$", Crypt(b"./$"), Kind::Password),
-    ("$argon2", Crypt(b"./$=,+"), Kind::Password),
 ];
 
 pub(super) fn cues() -> impl Iterator<Item = &'static str> {
-    // A hash's prefix is too short to sieve for cheaply, and `$` is rare.
-    SHAPES.iter().map(|(prefix, ..)| *prefix).filter(|prefix| !prefix.starts_with('$'))
+    SHAPES.iter().map(|(prefix, ..)| *prefix)
 }
 
 /// The end of a run of letters, digits and `others`, any of which may be escaped.
@@ -127,11 +115,6 @@ fn token(text: &[u8], at: usize, prefix: &str, tail: Tail) -> Option<Range<usize
         Base64(length) => at_least(length, b"_-+/=")?,
         // One dot is enough, since the line may have been cut.
         Jwt => at_least(24, b"_-.").filter(|&end| text[at..end].contains(&b'.'))?,
-        Crypt(others) => Some(run_end(text, from, others)).filter(|&end| {
-            text[from..end]
-                .rsplit_once_str("$")
-                .is_some_and(|(_, hash)| hash.len() >= 22 && !looks::is_wordy(hash))
-        })?,
     };
     // The address of a web hook stays, so that one can tell what it was.
     Some(if prefix.ends_with('/') { from..end } else { at..end })
@@ -166,17 +149,31 @@ impl Search<'_> {
             return;
         };
         // A near miss may be long, and full of more prefixes.
-        if at < if matches!(tail, Crypt(_)) { self.crypt_until } else { self.shaped_until } {
+        if at < self.shaped_until || kind == Kind::PrivateKey && !wraps_private_key(&text[at..]) {
             return;
         }
         match token(text, at, prefix, tail) {
-            Some(range) if kind == Kind::PrivateKey && !wraps_private_key(&text[range.clone()]) => {}
             Some(range) => self.push(range, kind, true, None),
-            None => match tail {
-                Jwt | Word(_) | Dotted(_) | Base64(_) => self.shaped_until = run_end(text, at, b"_-"),
-                Crypt(others) => self.crypt_until = run_end(text, at, others),
-                _ => {}
-            },
+            None if matches!(tail, Jwt | Word(_) | Dotted(_) | Base64(_)) => {
+                self.shaped_until = run_end(text, at, b"_-")
+            }
+            None => {}
+        }
+    }
+
+    /// A password's salt and hash as `crypt` writes them, if they begin with the `$` at `at`.
+    pub(super) fn hash(&mut self, at: usize) {
+        const SCHEMES: [&str; 9] = ["$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon2"];
+        const SHORTEST_HASH: usize = 22;
+        let text = self.text;
+        if at < self.hashed_until || !text[at..].starts_with_any(&SCHEMES) {
+            return;
+        }
+        let end = run_end(text, at, if text[at..].starts_with(b"$argon2") { b"./$=,+" } else { b"./$=" });
+        self.hashed_until = end;
+        let hash = text[at..end].rsplit(|&byte| byte == b'$').next().unwrap_or_default();
+        if hash.len() >= SHORTEST_HASH && !looks::is_wordy(hash) {
+            self.push(at..end, Kind::Password, true, None);
         }
     }
 
