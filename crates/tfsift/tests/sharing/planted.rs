@@ -223,12 +223,13 @@ proptest! {
 }
 
 #[rustfmt::skip]
-const FRAGMENTS: [&str; 62] = [
+const FRAGMENTS: [&str; 71] = [
     "password", "token", "Authorization", "Cookie", "key", "name", "value", "data", "payload", "stringData", "Opaque",
     "\"Secret\"", "sensitive", "true", "-var", "--password", "Bearer", "AWS4-", "Credential=", "-----BEGIN PRIVATE KEY-----",
     "-----END", "\"", "\\\"", "\\", "'", ":", "=", " ", "\n", "\\n", "\r", "{", "}", "[", "]", "<", ">", "&", "%22", "%", ",", ";",
     "é", "\x1b[0m", "aB3dE6gH9jK2mN5p", "eyJ", ".", "://", "@", "cty.StringVal(", "was ", "<<", "|", "{0x41, ", "8Q~",
-    "/home/", "\\Users\\", "projects/", "arn:", "52.18.66.1", "\"tid", "ec2-",
+    "/home/", "\\Users\\", "projects/", "arn:", "52.18.66.1", "\"tid", "ec2-", "chpasswd", " <<<", "echo ", "ann:",
+    "$6$", "<password>", "</", "user", "AROA",
 ];
 
 proptest! {

@@ -23,7 +23,7 @@ fn pairs(text: &[u8], line: Range<usize>) -> impl Iterator<Item = (usize, Range<
         let colon = Some(line.start + colon).filter(|&colon| colon >= until)?;
         let user = escape::word(&text[..colon], colon, 32, is_name_byte).start;
         let before = escape::previous(text, user);
-        if !text[user].is_ascii_alphabetic() || !b" \t\n\"'".contains(&before) {
+        if user < line.start || !text[user].is_ascii_alphabetic() || !b" \t\n\"'".contains(&before) {
             return None;
         }
         let mut end = colon + 1;
