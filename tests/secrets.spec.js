@@ -92,6 +92,11 @@ test("an item can be kept, and words added", async ({ app }) => {
   expect(saved).toContain(SUBSCRIPTION);
   expect(saved).not.toContain("acme-corp");
   expect(saved.split("\n")).toHaveLength(LOG.split("\n").length);
+
+  await app.button("Close").click();
+  await app.tab("Log");
+  await app.select(app.rows("Log entries", "before it is known"));
+  expect(await app.copy(app.button("Copy", app.detail))).toMatch(/secret: REDACTED for REDACTED$/m);
 });
 
 test("markup in a log stays text", async ({ app, page }) => {

@@ -98,14 +98,15 @@ fn text(scene: &Scene, sharing: &mut redact::Sharing, what: &Copyable) -> io::Re
     Ok(match *what {
         Copyable::Curl(exchange) => export::curl(log, sharing, &run.exchanges[exchange])?,
         // It is for the user's own configuration, so its identifiers must stay real.
-        Copyable::Remedy(finding) => {
-            run.findings[finding].remedy.iter().map(|remedy| scene.plain(&remedy.text)).collect()
-        }
+        Copyable::Remedy(finding) => run.findings[finding]
+            .remedy
+            .iter()
+            .map(|remedy| sharing.without_extras(&scene.plain(&remedy.text)))
+            .collect(),
         Copyable::Body(exchange, side) => {
             let exchange = &run.exchanges[exchange];
-            words::printable(
-                &Body::of(&log.door, exchange, &scene.message(exchange, side)?.unwrap_or_default()).pretty(),
-            )
+            let body = Body::of(&log.door, exchange, &scene.message(exchange, side)?.unwrap_or_default());
+            words::printable(&sharing.without_extras(&body.pretty()))
         }
         Copyable::Entry(id) => {
             let entry = log.entry(id);
@@ -116,7 +117,7 @@ fn text(scene: &Scene, sharing: &mut redact::Sharing, what: &Copyable) -> io::Re
             let raw = String::from_utf8_lossy(Shown::whole_words(&entry, &bytes));
             let masked =
                 scene.exchange_at(&entry).map_or_else(|| log.door.text(&raw), |it| log.door.body(it, &raw));
-            words::printable(&masked.replace("\r\n", "\n"))
+            words::printable(&sharing.without_extras(&masked).replace("\r\n", "\n"))
         }
         Copyable::Markdown => {
             let mut report = Vec::new();

@@ -182,6 +182,11 @@ impl Sharing {
             }
         });
         places.extend(hits.into_iter().map(|hit| Place::of(text, hit.range, hit.kind)));
+        self.find_patterns(text, &mut places);
+        places
+    }
+
+    fn find_patterns(&self, text: &[u8], places: &mut Vec<Place>) {
         for pattern in &self.patterns {
             for groups in pattern.captures_iter(text) {
                 let range = groups.get(1).unwrap_or(groups.get_match()).range();
@@ -191,7 +196,16 @@ impl Sharing {
                 }
             }
         }
-        places
+    }
+
+    /// Text that has passed the door, less the user's words and patterns. Its identifiers stay.
+    pub fn without_extras(&mut self, text: &str) -> String {
+        let (text, mut places, mut kept) = (text.as_bytes(), Vec::new(), Vec::new());
+        self.words.find(text, &mut places);
+        self.find_patterns(text, &mut places);
+        merge(text, &mut places);
+        self.write(text, 0..text.len(), &places, &mut kept).expect("a vector takes any write");
+        bstr::ByteVec::into_string_lossy(kept)
     }
 
     fn chosen_places(&mut self, log: &Log, text: &[u8], setting: Setting) -> Vec<Place> {
