@@ -12,6 +12,8 @@ import { ABSENT_WORD } from "./programs.js";
 /** @typedef {{read(into?: Uint8Array<ArrayBuffer>): Promise<Chunk>}} Reader Either kind: only "byob" takes a buffer. */
 
 const PATIENCE_MS = 300_000;
+/** From the page being usable to a file being chosen. Nobody is quicker. */
+export const IDLE_MS = 300;
 const PICKER = "input[type=file]";
 const ENTRIES = '[aria-label="Log entries"]';
 
@@ -108,12 +110,12 @@ export class Browser {
     });
   }
 
-  /** @param {Log} log */
-  open(log) {
+  /** @type {(log: Log, idleMs?: number) => Promise<{millis: number, memory: number}>} */
+  open(log, idleMs) {
     return this.#inApp(async (page) => ({
       millis: await open(page, log),
       memory: Number((await page.getAttribute("main", "data-wasm-bytes")) ?? NaN),
-    }));
+    }), idleMs);
   }
 
   /**
@@ -201,13 +203,12 @@ export class Browser {
     await (await this.#launched)?.close();
   }
 
-  /** @type {<T>(use: (page: Page) => Promise<T>) => Promise<T>} */
-  #inApp(use) {
+  /** @type {<T>(use: (page: Page) => Promise<T>, idleMs?: number) => Promise<T>} */
+  #inApp(use, idleMs = IDLE_MS) {
     return this.#inTab(async (page) => {
       await page.goto(this.url);
       await page.waitForSelector("main[data-state=empty]");
-      // Nobody picks a file in less time than the worker takes to start.
-      await page.waitForTimeout(300);
+      await page.waitForTimeout(idleMs);
       return use(page);
     });
   }

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import zlib from "node:zlib";
 
+import { IDLE_MS } from "./page.js";
 import { megabytes, time, times } from "./table.js";
 import { WORST } from "./worst.js";
 
@@ -9,7 +10,7 @@ import { WORST } from "./worst.js";
 /** @typedef {import("./main.js").Bench} Bench */
 
 /** @type {Record<string, (bench: Bench) => Promise<void>>} */
-export const ROWS = { open, scaling, memory, worst, huge, search, smooth, exports, size };
+export const ROWS = { open, idle, scaling, memory, worst, huge, search, smooth, exports, size };
 
 /** @type {(bench: Bench, where: string, log: Log) => Promise<{millis: number, memory: number}>} */
 function opening({ median, programs, browser }, where, log) {
@@ -37,6 +38,25 @@ async function open(bench) {
         const ratios = [read, ripgrep, lnav].map(({ millis }) => times(millis / own.millis));
         const cells = [...[own, lnav, ripgrep, read].map(({ millis }) => time(millis)), ...ratios, `≥ ${target}×`];
         return { cells, isMet: lnav.millis / own.millis >= target };
+      });
+    }
+  }
+}
+
+/**
+ * The browser compiles the parser while the page is idle, so a file that is chosen sooner opens slower.
+ * @param {Bench} bench
+ */
+async function idle(bench) {
+  const { tables, median, programs, browser } = bench;
+  if (!bench.places.includes("page")) return;
+  tables.begin("The page, by how long it had been open", ["Log, and time open", "tfsift", "lnav", "Of lnav's speed"]);
+  for await (const log of bench.mainLogs()) {
+    for (const idleMs of [0, IDLE_MS, 3000]) {
+      await tables.row(`${log.name}, ${time(idleMs)}`, async () => {
+        const lnav = await median("lnav", log, () => programs.lnav(log));
+        const own = await (idleMs === IDLE_MS ? opening(bench, "page", log) : median(`open after ${idleMs}`, log, () => browser.open(log, idleMs)));
+        return { cells: [time(own.millis), time(lnav.millis), times(lnav.millis / own.millis)] };
       });
     }
   }
