@@ -13,6 +13,8 @@ mod search;
 mod session;
 mod sharing;
 
+use std::cell::LazyCell;
+
 use futures::{FutureExt, StreamExt};
 use tfsift::query::Query;
 use wasm_bindgen_futures::spawn_local;
@@ -27,14 +29,15 @@ const WARM_UP_PASSES: usize = 120;
 pub fn run(rehearsals: Vec<File>) {
     let mut questions = port::listen();
     spawn_local(async move {
-        let (mut next, query) = (None, Query::parse("absent"));
-        for file in rehearsals.iter().cycle().take(WARM_UP_PASSES) {
+        let (mut next, query) = (None, LazyCell::new(|| Query::parse("absent")));
+        for (pass, file) in (0..WARM_UP_PASSES).zip(rehearsals.iter().cycle()) {
             port::pause().await;
             next = questions.next().now_or_never().flatten();
             if next.is_some() {
                 break;
             }
-            open::rehearse(file, &query).await;
+            // Functions are compiled in turn, and opening is needed before searching.
+            open::rehearse(file, (pass >= WARM_UP_PASSES / 2).then(|| &*query)).await;
         }
         let mut session = Session::default();
         let mut questions = futures::stream::iter(next).chain(questions);

@@ -73,11 +73,13 @@ fn listed(input: &Input) -> Vec<Member> {
     input.members().iter().map(|it| Member { name: words::printable(&it.name), size: it.size }).collect()
 }
 
-/// Opens and searches a file and throws the result away, so that the code is compiled before it is needed.
-pub async fn rehearse(file: &File, query: &Query) {
+/// Opens a file, perhaps searches it, and throws the result away, so that the code is compiled before it is needed.
+pub async fn rehearse(file: &File, query: Option<&Query>) {
     if let Ok(Reading::Done(open)) = read(vec![file.clone()], Vec::new(), &mut Task::new(0)).await {
         super::overview::of(&Scene::new(&open.log, 0, &Default::default()));
-        _ = Searcher::new(Search::entries(&open.log, query, None)).advance(&open).await;
+        if let Some(query) = query {
+            _ = Searcher::new(Search::entries(&open.log, query, None)).advance(&open).await;
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::clues::is_stable;
 use super::needle::Needle;
+use crate::text::Scan;
 use crate::{Entry, Log};
 
 /// Where each thing sought occurs next. Entries are asked about in order, so no byte is scanned twice.
@@ -20,12 +21,7 @@ impl Window {
     pub const SIZE: u64 = 128 << 10;
 
     pub fn load(&mut self, text: &[u8]) {
-        let (words, rest) = text.as_chunks();
-        self.lowered.resize(text.len(), 0);
-        let (lowered_words, lowered_rest) = self.lowered.as_chunks_mut();
-        lowered_words.iter_mut().zip(words).for_each(|(lowered, word)| *lowered = lower(*word));
-        lowered_rest.copy_from_slice(rest);
-        lowered_rest.make_ascii_lowercase();
+        text.lower_into(&mut self.lowered);
         self.next_clues.iter_mut().for_each(|next| next.fill(None));
         self.next_split = None;
     }
@@ -69,17 +65,6 @@ impl Window {
     }
 }
 
-/// `make_ascii_lowercase` on eight bytes at once. The page's build, being for size, vectorises no loop.
-#[inline(always)]
-fn lower(bytes: [u8; 8]) -> [u8; 8] {
-    const EACH: u64 = u64::MAX / 0xff;
-    let word = u64::from_ne_bytes(bytes);
-    // Adding to seven bits carries into the eighth exactly when they reach the letter.
-    let reaches = |letter: u8| (word & (EACH * 0x7f)) + EACH * u64::from(0x80 - letter);
-    let is_upper = reaches(b'A') & !reaches(b'Z' + 1) & !word & (EACH * 0x80);
-    (word | is_upper >> 2).to_ne_bytes()
-}
-
 /// The first place from `from` on, looked for only if the one found last lies before it.
 #[inline]
 fn advance(next: &mut Option<usize>, from: usize, find: impl FnOnce(usize) -> Option<usize>) -> usize {
@@ -100,18 +85,5 @@ fn word_split_by_colour(text: &[u8], mut from: usize) -> Option<usize> {
         if start > 0 && is_stable(text[start - 1]) && is_stable(*text.get(from)?) {
             return Some(start);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_byte_is_lowered_as_the_standard_library_would() {
-        let text: Vec<u8> = (0..=255).chain((0..=255).rev()).chain(*b"Tail").collect();
-        let mut window = Window::default();
-        window.load(&text);
-        assert_eq!(window.lowered, text.to_ascii_lowercase());
     }
 }

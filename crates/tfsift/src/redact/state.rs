@@ -1,10 +1,9 @@
 //! A state file in a backend's traffic says itself which of its values are sensitive.
 
-use bstr::ByteSlice;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::text::Scan;
+use crate::text::{Scan, finder};
 
 #[derive(Deserialize)]
 struct State<'a> {
@@ -24,7 +23,7 @@ struct Output {
 
 /// Calls `found` with each string that `body` marks as sensitive, if it is a whole state file.
 pub(super) fn sensitive_values(body: &[u8], mut found: impl FnMut(&str)) {
-    if !(body.starts_with(b"{") && body.head(64).contains_str("\"terraform_version\"")) {
+    if !(body.starts_with(b"{") && finder!("\"terraform_version\"").find(body.head(64)).is_some()) {
         return;
     }
     let Ok(state) = serde_json::from_slice::<State>(body) else { return };

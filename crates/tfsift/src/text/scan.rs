@@ -18,6 +18,8 @@ pub(crate) trait Scan {
     fn take_word<const N: usize>(&self, also: [u8; N]) -> (&[u8], &[u8]);
     /// What follows a start shaped like `shape`, where `9` stands for any digit.
     fn after_shape(&self, shape: &str) -> Option<&[u8]>;
+    /// As `to_ascii_lowercase`. The page's build, being for size, vectorises no loop by itself.
+    fn lower_into(&self, lowered: &mut Vec<u8>);
     fn head(&self, most: usize) -> &[u8];
     fn first_line(&self) -> &[u8];
     fn number<T: std::str::FromStr>(&self) -> Option<T>;
@@ -93,6 +95,16 @@ impl Scan for [u8] {
         start.iter().zip(shape.bytes()).all(fits).then_some(rest)
     }
 
+    fn lower_into(&self, lowered: &mut Vec<u8>) {
+        lowered.resize(self.len(), 0);
+        let ((blocks, rest), (lowered_blocks, lowered_rest)) = (self.as_chunks(), lowered.as_chunks_mut());
+        for (lowered, block) in lowered_blocks.iter_mut().zip(blocks.iter().copied().map(u8x16::new)) {
+            *lowered = (block | is_within(block, b'A', b'Z') & u8x16::splat(0x20)).to_array();
+        }
+        lowered_rest.copy_from_slice(rest);
+        lowered_rest.make_ascii_lowercase();
+    }
+
     #[inline(always)]
     fn head(&self, most: usize) -> &[u8] {
         &self[..self.len().min(most)]
@@ -152,7 +164,10 @@ mod tests {
             assert_eq!(text.find_near([b'=', 0]), [b'=', 0].contains(&byte).then_some(before));
             let is_word = byte.is_ascii_alphanumeric() || !byte.is_ascii() || byte == b'-';
             assert_eq!(text.take_word(*b"-").0.len(), if is_word { text.len() } else { before });
-            let mut other = text.clone();
+            let mut other = vec![1; 20];
+            text.lower_into(&mut other);
+            assert_eq!(other, text.to_ascii_lowercase());
+            other.clone_from(&text);
             other[before] = b'a';
             assert_eq!(text.equals(&other), byte == b'a');
         }
