@@ -50,6 +50,8 @@ questions! {
     GetRows { list: List, start: u32, count: u32, seek: Option<Item>, zoom: Zoom } -> Rows;
     GetDetail { run: usize, item: Item } -> Detail;
     Locate { list: List, target: Target } -> Located;
+    /// Does now what the first `Complete` would, so that the first search need not wait for it.
+    PrepareToComplete { run: usize } -> ();
     Complete { run: usize, query: String } -> Vec<Suggestion>;
     SetRevealed { change: Reveal } -> ();
     GetText { run: usize, what: Copyable, sharing: Sharing } -> String;

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use js_sys::{ArrayBuffer, Promise, Uint8Array};
+use js_sys::{ArrayBuffer, Object, Promise, Reflect, Uint8Array};
 use tfsift::{ByteSource, Refusal};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -59,11 +59,11 @@ pub struct Stream {
 
 #[wasm_bindgen]
 extern "C" {
-    /// A stream's reader of either kind. The default kind ignores the buffer that it is offered.
+    /// A stream's reader of either kind. The default kind ignores the buffer and the options.
     type Reader;
 
     #[wasm_bindgen(method)]
-    fn read(this: &Reader, into: &Uint8Array) -> Promise;
+    fn read(this: &Reader, into: &Uint8Array, options: &Object) -> Promise;
 
     #[wasm_bindgen(method)]
     fn cancel(this: &Reader) -> Promise;
@@ -88,7 +88,10 @@ impl Stream {
         &mut self,
         mut take: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let read = self.reader.read(&Uint8Array::new(&self.buffer));
+        // Left to itself, a browser hands over whatever has come, and small reads cost more than their bytes.
+        let (options, least) = (Object::new(), self.left.min(u64::from(CHUNK_BYTES / 2)) as u32);
+        Reflect::set(&options, &"min".into(), &least.into()).map_err(io_error)?;
+        let read = self.reader.read(&Uint8Array::new(&self.buffer), &options);
         let read: ReadableStreamReadResult = JsFuture::from(read).await.map_err(io_error)?.unchecked_into();
         let chunk = read.get_value().dyn_into::<Uint8Array>().ok().filter(|chunk| chunk.length() > 0);
         let chunk = chunk.ok_or(io::Error::from(io::ErrorKind::UnexpectedEof))?;

@@ -56,6 +56,12 @@ impl Session {
             Request::Export(it) => {
                 to(it, self.sharer.export(&logs, &mut self.lists, it, Task::new(id)).await?)
             }
+            Request::PrepareToComplete(it) => {
+                self.vocabulary
+                    .try_get(it.run, || Vocabulary::gather(&main.log, it.run))
+                    .map_err(unreadable)?;
+                to(it, ())
+            }
             Request::Complete(it) if it.query.is_empty() => to(it, Vec::new()),
             Request::Complete(it) => {
                 let vocabulary = self.vocabulary.try_get(it.run, || Vocabulary::gather(&main.log, it.run));

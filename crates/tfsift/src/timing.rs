@@ -1,9 +1,12 @@
 //! Where a run's time went. Work done in parallel within a group is counted once.
 
+use std::hash::Hash;
+
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use crate::Millis;
-use crate::model::{Exchange, Health, Run};
+use crate::model::{Call, Exchange, Health, Resource, Run};
 use crate::order::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -37,44 +40,51 @@ struct Stretch {
 
 /// The groups, longest first.
 pub fn ranking(run: &Run, grouping: Grouping) -> Vec<Share> {
-    let mut groups: HashMap<String, Vec<Stretch>> = HashMap::default();
-    if grouping == Grouping::Operation {
-        for call in &run.calls {
-            // A call's waits between attempts or polls are its time too.
-            let Some(length) = call.duration_ms() else { continue };
-            let stretch = Stretch { member: call.last(), start: call.started, length, is_estimated: false };
-            groups.entry(endpoint(&run.exchanges[call.last()])).or_default().push(stretch);
-        }
-    }
-    for (member, resource) in run.resources.iter().enumerate() {
-        let name = match grouping {
-            Grouping::Resource => &resource.address,
-            Grouping::Type => resource.resource_type(),
-            Grouping::Module => {
-                Some(resource.module()).filter(|module| !module.is_empty()).unwrap_or("(root module)")
-            }
-            Grouping::Operation => break,
-        };
-        for step in &resource.steps {
-            let Some(length) = step.duration_ms.or(step.still_going.map(|(_, so_far)| so_far)) else {
-                continue;
+    let mut shares = match grouping {
+        Grouping::Operation => shares(&run.calls, |call| endpoint(&run.exchanges[call.last()]), call_stretch),
+        Grouping::Resource => shares(&run.resources, |resource| resource.address.as_str(), step_stretches),
+        Grouping::Type => shares(&run.resources, Resource::resource_type, step_stretches),
+        Grouping::Module => {
+            let module = |resource| {
+                Some(Resource::module(resource)).filter(|it| !it.is_empty()).unwrap_or("(root module)")
             };
-            let is_estimated = step.is_end_estimated || step.duration_ms.is_none();
-            groups.entry(name.to_owned()).or_default().push(Stretch {
-                member,
-                start: step.start.time,
-                length,
-                is_estimated,
-            });
+            shares(&run.resources, module, step_stretches)
         }
-    }
-    let mut shares: Vec<_> = groups
-        .into_iter()
-        .map(|(name, stretches)| share(name, &stretches))
-        .filter(|share| share.millis > 0)
-        .collect();
+    };
     shares.order_by(|one, other| other.millis.cmp(&one.millis).then_with(|| one.name.cmp(&other.name)));
     shares
+}
+
+fn shares<'a, T, N: Hash + Eq + Into<String>>(
+    items: &'a [T],
+    name: impl Fn(&'a T) -> N,
+    add_stretches: fn(usize, &T, &mut Vec<Stretch>),
+) -> Vec<Share> {
+    let mut groups: HashMap<N, SmallVec<[u32; 4]>> = HashMap::default();
+    (0..).zip(items).for_each(|(number, item)| groups.entry(name(item)).or_default().push(number));
+    let mut stretches = Vec::new();
+    let shares = groups.into_iter().map(|(name, members)| {
+        stretches.clear();
+        members
+            .into_iter()
+            .for_each(|number| add_stretches(number as usize, &items[number as usize], &mut stretches));
+        share(name.into(), &stretches)
+    });
+    shares.filter(|share| share.millis > 0).collect()
+}
+
+/// A call's waits between attempts or polls are its time too.
+fn call_stretch(_: usize, call: &Call, stretches: &mut Vec<Stretch>) {
+    let stretch = |length| Stretch { member: call.last(), start: call.started, length, is_estimated: false };
+    stretches.extend(call.duration_ms().map(stretch));
+}
+
+fn step_stretches(member: usize, resource: &Resource, stretches: &mut Vec<Stretch>) {
+    stretches.extend(resource.steps.iter().filter_map(|step| {
+        let length = step.duration_ms.or(step.still_going.map(|(_, so_far)| so_far))?;
+        let is_estimated = step.is_end_estimated || step.duration_ms.is_none();
+        Some(Stretch { member, start: step.start.time, length, is_estimated })
+    }));
 }
 
 fn share(name: String, stretches: &[Stretch]) -> Share {

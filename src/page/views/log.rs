@@ -6,15 +6,16 @@ use yew::prelude::*;
 use crate::page::list::{Layout, VirtualList};
 use crate::page::query_box::QueryBox;
 use crate::page::rich::rich;
-use crate::page::state::{Change, use_app};
+use crate::page::state::{Change, use_answer, use_app};
 use crate::page::widgets::{chip, icon_button, setting};
-use crate::protocol::{Item, LogOptions, Rich, Target};
+use crate::protocol::{Item, LogOptions, PrepareToComplete, Rich, Target};
 
 const LEVELS: [&str; 6] = ["Trace", "Debug", "Info", "Warn", "Error", "Console"];
 
 #[component]
 pub fn LogView() -> Html {
     let app = use_app();
+    use_answer(PrepareToComplete { run: app.place.run });
     let is_wrapped = use_state(|| false);
     let status = use_state_eq(Rich::new);
     let set_status = status.setter();

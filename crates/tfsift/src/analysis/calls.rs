@@ -43,7 +43,7 @@ pub(super) fn fold(run: &mut Run) {
         };
         let call = earlier.unwrap_or_else(|| {
             calls.push(Call {
-                exchanges: Vec::new(),
+                exchanges: Default::default(),
                 kind: CallKind::Single,
                 started: exchange.started,
                 ended: None,
@@ -63,6 +63,7 @@ pub(super) fn fold(run: &mut Run) {
             earlier.all(|exchange| is_success(exchange) || !exchange.is_write() && exchange.is_not_found());
         call.kind = if is_polling { CallKind::Polls } else { CallKind::Retries };
     }
+    calls.shrink_to_fit();
     run.calls = calls;
 }
 

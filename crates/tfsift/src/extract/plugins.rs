@@ -264,7 +264,8 @@ pub(super) fn read_install(message: &Message, context: &mut Context) -> Option<(
         let mut words = rest.split_str(" ");
         plugins.installed(words.next()?, words.next(), Some(b"the shared cache"), entry);
     } else {
-        let (address, folder) = text.after("Provider ")?.cut(" is overridden to load from ")?;
+        let (address, rest) = text.after("Provider ")?.cut(" ")?;
+        let folder = rest.after("is overridden to load from ")?;
         plugins.installed(address, None, Some(&[b"a development override in ", folder].concat()), entry);
     }
     Some(())

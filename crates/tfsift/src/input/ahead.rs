@@ -10,7 +10,7 @@ pub(super) fn overlap<B: Default + Send, T: Send, E>(
     mut take: impl FnMut(&B) -> Result<(), E>,
 ) -> Result<T, E> {
     /// Enough to ride out a slow wake-up, and few enough to stay in the processor's cache.
-    const BUFFERS_AHEAD: usize = 8;
+    const BUFFERS_AHEAD: usize = 2;
     std::thread::scope(|scope| {
         let (send_full, full) = std::sync::mpsc::sync_channel(BUFFERS_AHEAD);
         let (send_empty, empty) = std::sync::mpsc::channel();

@@ -8,6 +8,9 @@ use super::kept::KeptText;
 use super::{ByteSource, Input};
 use crate::{Refusal, limits};
 
+/// Each block wakes the other thread, which is dear. With one thread, the processor's cache counts for more.
+const BLOCK_BYTES: usize = KeptText::BLOCK * if cfg!(target_family = "wasm") { 1 } else { 4 };
+
 #[derive(Default)]
 pub(crate) struct Block {
     pub text: Vec<u8>,
@@ -37,17 +40,17 @@ impl Input {
         let damage = self.with_text(|text, position| {
             loop {
                 // A buffer that has been round once is full already, and is not zeroed again.
-                block.text.resize(KeptText::BLOCK, 0);
+                block.text.resize(BLOCK_BYTES, 0);
                 let (length, error) = fill_from(text, &mut block.text);
                 block.text.truncate(length);
                 block.position = position();
                 if keeps_text && !self.is_plain() {
-                    kept.push(&block.text);
+                    block.text.chunks(KeptText::BLOCK).for_each(|part| kept.push(part));
                 }
                 if kept.memory() > limits::KEPT_BYTES {
                     return Err(Refusal::TooLargeUnpacked);
                 }
-                if !hand_over(&mut block) || length < KeptText::BLOCK {
+                if !hand_over(&mut block) || length < BLOCK_BYTES {
                     return Ok(error);
                 }
             }

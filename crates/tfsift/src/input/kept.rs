@@ -5,13 +5,16 @@ use std::sync::Mutex;
 
 use super::ByteSource;
 
+const RECENT: usize = 4;
+
 #[derive(Default)]
 pub(super) struct KeptText {
     blocks: Vec<Box<[u8]>>,
     size: u64,
     memory: u64,
-    /// The block read last, and its text: neighbouring rows are asked for one by one.
-    recent: Mutex<(Option<usize>, Vec<u8>)>,
+    /// The blocks read last, and their text: neighbouring rows and calls are asked for one by one.
+    recent: Mutex<[(Option<usize>, Vec<u8>); RECENT]>,
+    scratch: Vec<u8>,
 }
 
 impl KeptText {
@@ -19,7 +22,7 @@ impl KeptText {
 
     /// Every block but the last must be `BLOCK` bytes long.
     pub fn push(&mut self, block: &[u8]) {
-        let scratch = &mut self.recent.get_mut().expect("no read has panicked").1;
+        let scratch = &mut self.scratch;
         scratch.resize(lz4_flex::block::get_maximum_output_size(Self::BLOCK), 0);
         let length = lz4_flex::block::compress_into(block, scratch).expect("room for the worst case");
         self.blocks.push(scratch[..length].into());
@@ -41,10 +44,12 @@ impl ByteSource for KeptText {
         if offset + buffer.len() as u64 > self.size {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        let (recent, text) = &mut *self.recent.lock().expect("no read has panicked");
+        let mut recent = self.recent.lock().expect("no read has panicked");
         while !buffer.is_empty() {
             let block = (offset / Self::BLOCK as u64) as usize;
+            let (recent, text) = &mut recent[block % RECENT];
             if *recent != Some(block) {
+                text.resize(Self::BLOCK, 0);
                 lz4_flex::block::decompress_into(&self.blocks[block], text).map_err(io::Error::other)?;
                 *recent = Some(block);
             }

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::*;
 use crate::entries::Span;
 use crate::text::{Scan, Text};
@@ -196,7 +198,7 @@ impl Attribution {
 #[derive(Clone, Debug)]
 pub struct Call {
     /// In the order in which they ended, so the last has the answer that counted.
-    pub exchanges: Vec<usize>,
+    pub exchanges: SmallVec<[usize; 2]>,
     pub kind: CallKind,
     pub started: Option<Millis>,
     pub ended: Option<Millis>,
