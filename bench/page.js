@@ -9,7 +9,7 @@ import { ABSENT_WORD } from "./programs.js";
 /** @typedef {import("./logs.js").Log} Log */
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {ReadableStreamReadResult<Uint8Array<ArrayBuffer>>} Chunk */
-/** @typedef {{read(into?: Uint8Array<ArrayBuffer>): Promise<Chunk>}} Reader Either kind: only "byob" takes a buffer. */
+/** @typedef {{read(into: Uint8Array<ArrayBuffer> | undefined, options: {min: number}): Promise<Chunk>}} Reader Either kind: only "byob" takes a buffer. */
 
 const PATIENCE_MS = 300_000;
 /** From the page being usable to a file being chosen. Nobody is quicker. */
@@ -119,22 +119,22 @@ export class Browser {
   }
 
   /**
-   * Streams the file in a worker and does nothing with it, with the faster of the two kinds of reader.
+   * Streams the file in a worker and does nothing with it, in the fastest of three ways.
    * @param {Log} log
    * @returns {Promise<{millis: number}>}
    */
   read(log) {
     const drain = async (/** @type {MessageEvent<File>} */ { data: file }) => {
-      const pass = async (/** @type {"byob" | undefined} */ mode) => {
+      const pass = async (/** @type {"byob" | undefined} */ mode, min = 1) => {
         const began = performance.now();
         // Chromium may collect a reader that nothing global holds, and its read then never ends.
         const reader = /** @type {Reader} */ (globalThis.reader = file.stream().getReader({ mode }));
         for (let last = /** @type {Chunk} */ ({ value: new Uint8Array(2 << 20) }); !last.done; ) {
-          last = await reader.read(mode && new Uint8Array(last.value.buffer));
+          last = await reader.read(mode && new Uint8Array(last.value.buffer), { min });
         }
         return performance.now() - began;
       };
-      postMessage({ millis: Math.min(await pass(undefined), await pass("byob")) });
+      postMessage({ millis: Math.min(await pass(undefined), await pass("byob"), await pass("byob", 1 << 20)) });
     };
     return this.#inTab(async (page) => {
       await page.setContent("<input type=file>");

@@ -1,5 +1,6 @@
 //! Where a run's time went. Work done in parallel within a group is counted once.
 
+use std::borrow::Cow;
 use std::hash::Hash;
 
 use foldhash::HashMap;
@@ -131,9 +132,9 @@ pub fn throttled_ms(run: &Run) -> Millis {
 }
 
 /// An API operation: AWS's own name for it, or the method and the kind of object.
-pub fn endpoint(exchange: &Exchange) -> String {
+pub fn endpoint(exchange: &Exchange) -> Cow<'_, str> {
     if let Some(operation) = &exchange.operation {
-        return operation.to_string();
+        return operation.as_str().into();
     }
     let method = exchange.method.as_deref().unwrap_or("");
     let segments: Vec<&str> = exchange.path().split('/').filter(|segment| !segment.is_empty()).collect();
@@ -145,10 +146,11 @@ pub fn endpoint(exchange: &Exchange) -> String {
         return format!(
             "{method} {}",
             [&segments[provider + 1]].into_iter().chain(kinds).copied().collect::<Vec<_>>().join("/")
-        );
+        )
+        .into();
     }
     let is_name = |segment: &str| !segment.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
     let ends_in_name = exchange.method.as_deref() != Some("POST") && segments.len() > 2;
     let kind = segments.iter().rev().skip(usize::from(ends_in_name)).find(|segment| !is_name(segment));
-    format!("{method} {} {}", exchange.host().unwrap_or(""), kind.unwrap_or(&"/")).replace("  ", " ")
+    format!("{method} {} {}", exchange.host().unwrap_or(""), kind.unwrap_or(&"/")).replace("  ", " ").into()
 }

@@ -69,7 +69,7 @@ pub fn of(scene: &Scene, number: usize) -> io::Result<Detail> {
     Ok(detail)
 }
 
-fn basis(basis: Basis) -> Rich {
+fn basis(basis: &Basis) -> Rich {
     let certainty = if basis.certainty == Certainty::Exact { "exact" } else { "inferred" };
     rich![basis.reason, Piece::new(certainty).look(Look::Badge)]
 }
@@ -84,7 +84,7 @@ fn facts(scene: &Scene, exchange: &Exchange, detail: &mut Detail) {
         message.map(|it| scene.mask(it).head(240, Look::Plain)),
     ];
     match exchange.health {
-        Health::Expected(why) => detail.fact("Expected", rich![why]),
+        Health::Expected(routine) => detail.fact("Expected", rich![routine.why()]),
         Health::Unanswered if exchange.fault.is_none() => {
             detail.fact("Answer", rich!["none in the log"].toned(Tone::Bad))
         }
@@ -94,7 +94,7 @@ fn facts(scene: &Scene, exchange: &Exchange, detail: &mut Detail) {
     match &exchange.attribution {
         Attribution::Resource(resource, why) => {
             detail.fact("Resource", scene.resource_link(*resource));
-            detail.fact("Attributed", basis(*why));
+            detail.fact("Attributed", basis(why));
         }
         Attribution::Other(purpose) => detail.fact("Part of", rich![*purpose]),
         Attribution::Candidates(_) => {

@@ -7,38 +7,30 @@ use crate::order::Order;
 use crate::text::fingerprint;
 
 #[inline(never)]
-pub(super) fn fold(run: &mut Run) {
+pub(super) fn fold(run: &mut Run, objects: &[u64]) {
     let mut calls: Vec<Call> = Vec::new();
     let mut latest: HashMap<u64, usize> = HashMap::default();
     let mut writes: HashMap<u64, u32> = HashMap::default();
-    for number in 0..run.exchanges.len() {
+    for (number, &object) in objects.iter().enumerate() {
         let exchange = &run.exchanges[number];
         let is_write = exchange.is_write();
         let phase = run.phases.partition_point(|phase| phase.start.entry < exchange.first_side().span.first);
-        let writes = writes.entry(object(exchange)).or_default();
-        *writes += u32::from(is_write);
+        let writes_before = if is_write {
+            *writes.entry(object).or_default() += 1;
+            None
+        } else {
+            writes.get(&object)
+        };
         let Exchange { provider, method, url, operation, body_print, .. } = exchange;
-        let rpc = exchange.rpc.as_ref().map(|rpc| &rpc.id);
-        let key = fingerprint((
-            provider,
-            method,
-            url,
-            operation,
-            body_print,
-            rpc,
-            phase,
-            if is_write { 0 } else { *writes },
-        ));
+        // The object stands for the call from core, where there is one.
+        let key = fingerprint((provider, method, url, operation, body_print, object, phase, writes_before));
         let earlier = match exchange.attempt_of {
             Some(attempted) => Some(run.exchanges[attempted].call),
             // With no answer logged, one token request cannot be told from a retry of another.
             None if exchange.mention_only => None,
             None => latest.get(&key).copied().filter(|&call| {
                 let last = &run.exchanges[calls[call].last()];
-                let is_sequel = last
-                    .response
-                    .is_none_or(|response| response.span.first < exchange.first_side().span.first);
-                is_sequel && (!is_write || !is_success(last))
+                last.response.is_none_or(|response| response.span.first < exchange.first_side().span.first)
             }),
         };
         let call = earlier.unwrap_or_else(|| {
@@ -50,7 +42,8 @@ pub(super) fn fold(run: &mut Run) {
             });
             calls.len() - 1
         });
-        latest.insert(key, call);
+        // A write that succeeded is never tried again.
+        _ = if is_write && is_success(exchange) { latest.remove(&key) } else { latest.insert(key, call) };
         calls[call].exchanges.push(number);
         calls[call].ended =
             calls[call].ended.max(exchange.ended().or(exchange.started.filter(|_| earlier.is_some())));

@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::calls::{is_success, object};
-use crate::model::{Exchange, Health, Outcome, ResourceResult, Run};
+use super::calls::is_success;
+use crate::model::{Exchange, Health, Outcome, ResourceResult, Routine, Run};
 
 const THROTTLING_CODES: [&str; 14] = [
     "Throttling",
@@ -35,19 +35,25 @@ fn is_throttled(exchange: &Exchange) -> bool {
 }
 
 #[inline(never)]
-pub(super) fn judge(run: &mut Run) {
+pub(super) fn judge(run: &mut Run, objects: &[u64]) {
     let blamed: HashSet<usize> = run
         .errors
         .iter()
         .flat_map(|error| error.exchanges.iter().map(|&it| run.exchanges[it].call))
         .collect();
-    let written: HashSet<u64> = run.exchanges.iter().filter(|it| it.is_write()).map(object).collect();
+    let written: HashSet<u64> = run
+        .exchanges
+        .iter()
+        .zip(objects)
+        .filter(|(it, _)| it.is_write())
+        .map(|(_, &object)| object)
+        .collect();
     let last_success =
         run.exchanges.iter().filter(|it| is_success(it)).map(|it| it.first_side().span.first).max();
     let last_progress = last_success.max(run.phases.last().map(|phase| phase.start.entry));
     // For each object, whether its latest write was a delete.
     let mut last_write: HashMap<u64, bool> = HashMap::default();
-    for number in 0..run.exchanges.len() {
+    for (number, &object) in objects.iter().enumerate() {
         let exchange = &run.exchanges[number];
         let is_overcome = is_success(&run.exchanges[run.calls[exchange.call].last()]);
         let has_failed = exchange
@@ -66,22 +72,16 @@ pub(super) fn judge(run: &mut Run) {
                 Health::Unknown
             }
             _ if blamed.contains(&exchange.call) && exchange.status.is_some() => Health::Failed,
-            _ if exchange.host() == Some("169.254.169.254") => {
-                Health::Expected("The credential chain tries its sources in turn.")
-            }
-            Some(401) if is_overcome => {
-                Health::Expected("An authentication challenge, which the next attempt met.")
-            }
+            _ if exchange.host() == Some("169.254.169.254") => Health::Expected(Routine::CredentialChain),
+            Some(401) if is_overcome => Health::Expected(Routine::Challenge),
             _ if exchange.is_not_found() && (!exchange.is_write() || exchange.is_delete()) => {
-                match last_write.get(&object(exchange)) {
-                    _ if exchange.is_delete() => Health::Expected("The object was already gone."),
-                    Some(true) => Health::Expected("It confirms the delete."),
+                match last_write.get(&object) {
+                    _ if exchange.is_delete() => Health::Expected(Routine::AlreadyGone),
+                    Some(true) => Health::Expected(Routine::ConfirmsDelete),
                     Some(false) if is_overcome => Health::Retried,
                     Some(false) if has_failed && is_last_of_resource(run, number) => Health::Failed,
-                    None if written.contains(&object(exchange)) => {
-                        Health::Expected("The check, before a create, that nothing is there yet.")
-                    }
-                    _ => Health::Expected("The API's way to say that this is not set or not there."),
+                    None if written.contains(&object) => Health::Expected(Routine::ExistenceCheck),
+                    _ => Health::Expected(Routine::NotSet),
                 }
             }
             _ if is_overcome => Health::Retried,
@@ -93,7 +93,7 @@ pub(super) fn judge(run: &mut Run) {
             _ => Health::Failed,
         };
         if exchange.is_write() && health == Health::Ok {
-            last_write.insert(object(exchange), exchange.is_delete());
+            last_write.insert(object, exchange.is_delete());
         }
         run.exchanges[number].health = health;
     }

@@ -47,9 +47,10 @@ pub(crate) fn analyse(
         let mut run = facts.run;
         evidence::link_errors(&mut run);
         attribution::attribute(&mut run);
-        calls::fold(&mut run);
+        let objects: Vec<_> = run.exchanges.iter().map(object).collect();
+        calls::fold(&mut run, &objects);
         resources::conclude(&mut run);
-        health::judge(&mut run);
+        health::judge(&mut run, &objects);
         run
     };
     facts.into_iter().map(analyse_run).collect()

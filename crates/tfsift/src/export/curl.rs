@@ -31,7 +31,7 @@ pub fn curl(log: &Log, sharing: &mut Sharing, exchange: &Exchange) -> io::Result
         ),
     }];
     let is_name = |name: &str| name.starts_with(|first: char| first.is_ascii_alphabetic());
-    for (name, value) in sharing.headers(log, &request.headers) {
+    for (name, value) in sharing.headers(log, request.headers) {
         if is_name(&name) && !CURL_OWN.iter().any(|own| name.eq_ignore_ascii_case(own)) {
             lines.push(format!("-H {}", quoted(&format!("{name}: {value}").replace(['\r', '\n'], " "))));
         }

@@ -192,11 +192,11 @@ impl Writer<'_> {
         })
     }
 
-    fn request(&mut self, logged: HttpMessage) -> Request {
+    fn request(&mut self, mut logged: HttpMessage) -> Request {
         let url = absolute(&self.shared(self.exchange.url.as_deref().unwrap_or("/")));
         let query = url.split_once('?').map_or("", |(_, query)| query);
         let pairs = form_urlencoded::parse(query.as_bytes());
-        let message = self.message(&logged);
+        let message = self.message(&mut logged);
         Request {
             method: self.shared(self.exchange.method.as_deref().unwrap_or("UNKNOWN")),
             query_string: pairs
@@ -208,8 +208,8 @@ impl Writer<'_> {
         }
     }
 
-    fn response(&mut self, logged: HttpMessage) -> Response {
-        let (status, message) = (self.exchange.status.unwrap_or(0), self.message(&logged));
+    fn response(&mut self, mut logged: HttpMessage) -> Response {
+        let (status, message) = (self.exchange.status.unwrap_or(0), self.message(&mut logged));
         Response {
             status,
             status_text: self.shared(logged.reason.as_deref().unwrap_or("")),
@@ -219,8 +219,8 @@ impl Writer<'_> {
         }
     }
 
-    fn message(&mut self, logged: &HttpMessage) -> Message {
-        let headers = self.sharing.headers(self.log, &logged.headers);
+    fn message(&mut self, logged: &mut HttpMessage) -> Message {
+        let headers = self.sharing.headers(self.log, std::mem::take(&mut logged.headers));
         Message {
             http_version: self.shared(logged.version.as_deref().unwrap_or("")),
             cookies: [],

@@ -154,7 +154,7 @@ impl Report<'_> {
             let is_request = exchange.request.is_some_and(|side| side.span.first == evidence.entry);
             let message =
                 if is_request { log.request(exchange)? } else { log.response(exchange)? }.unwrap_or_default();
-            let mut headers = self.sharing.headers(log, &message.headers);
+            let mut headers = self.sharing.headers(log, message.headers.clone());
             // What a cloud's support asks for.
             headers.retain(|(name, _)| name.to_ascii_lowercase().replace('-', "").ends_with("requestid"));
             let body = super::curl::as_text(&message.body).unwrap_or_default();

@@ -27,7 +27,7 @@ pub struct Exchange {
     pub mention_only: bool,
     /// For a "retrying" line: the exchange whose attempt this was.
     pub attempt_of: Option<usize>,
-    pub pairing: Option<Basis>,
+    pub pairing: Option<&'static Basis>,
     pub rpc: Option<Arc<Rpc>>,
     /// A long-running operation's state, as the response gave it.
     pub state: Option<Text>,
@@ -163,8 +163,7 @@ pub struct Fault {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Health {
     Ok,
-    /// An error status that is routine, and why.
-    Expected(&'static str),
+    Expected(Routine),
     Throttled,
     /// It failed, and a later attempt succeeded.
     Retried,
@@ -176,6 +175,30 @@ pub enum Health {
     Unknown,
 }
 
+/// Why an error status is no trouble.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Routine {
+    CredentialChain,
+    Challenge,
+    AlreadyGone,
+    ConfirmsDelete,
+    ExistenceCheck,
+    NotSet,
+}
+
+impl Routine {
+    pub fn why(self) -> &'static str {
+        match self {
+            Self::CredentialChain => "The credential chain tries its sources in turn.",
+            Self::Challenge => "An authentication challenge, which the next attempt met.",
+            Self::AlreadyGone => "The object was already gone.",
+            Self::ConfirmsDelete => "It confirms the delete.",
+            Self::ExistenceCheck => "The check, before a create, that nothing is there yet.",
+            Self::NotSet => "The API's way to say that this is not set or not there.",
+        }
+    }
+}
+
 /// Which resource made a call. No provider logs that, so it is always worked out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Attribution {
@@ -183,7 +206,7 @@ pub enum Attribution {
     Unknown,
     /// The call serves no resource, but for example the provider's set-up.
     Other(&'static str),
-    Resource(usize, Basis),
+    Resource(usize, &'static Basis),
     /// Any of these resources fits.
     Candidates(Arc<[usize]>),
 }

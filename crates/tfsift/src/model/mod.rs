@@ -47,12 +47,10 @@ pub struct Basis {
     pub reason: &'static str,
 }
 
-impl Basis {
-    pub const fn exact(reason: &'static str) -> Self {
-        Self { certainty: Certainty::Exact, reason }
-    }
-
-    pub const fn inferred(reason: &'static str) -> Self {
-        Self { certainty: Certainty::Inferred, reason }
-    }
+/// A `&'static Basis`, which is a third of the size, in a model that can hold a million.
+macro_rules! basis {
+    ($certainty:ident, $reason:literal) => {
+        &$crate::model::Basis { certainty: $crate::model::Certainty::$certainty, reason: $reason }
+    };
 }
+pub(crate) use basis;

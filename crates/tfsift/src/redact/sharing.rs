@@ -44,11 +44,13 @@ pub struct BadPattern {
     pub reason: String,
 }
 
+type Header = (String, String);
+
 /// One log's redaction. It remembers stand-ins, so that all exports of the log agree.
 #[derive(Default)]
 pub struct Sharing {
     /// Most headers are the same in call after call.
-    shared_headers: foldhash::HashMap<(String, String), (String, String)>,
+    shared_headers: foldhash::HashMap<Header, Header>,
     keep: HashSet<u64>,
     keep_identifiers: bool,
     keep_secrets: bool,
@@ -257,24 +259,26 @@ impl Sharing {
         bstr::ByteVec::into_string_lossy(self.text(log, text.as_bytes(), setting))
     }
 
-    pub(crate) fn headers(&mut self, log: &Log, headers: &[(String, String)]) -> Vec<(String, String)> {
+    pub(crate) fn headers(&mut self, log: &Log, mut headers: Vec<Header>) -> Vec<Header> {
         const MOST_KEPT: usize = 4096;
-        let shared = |header: &(String, String)| {
+        for header in &mut headers {
             if let Some(shared) = self.shared_headers.get(header) {
-                return shared.clone();
+                header.0.clone_from(&shared.0);
+                header.1.clone_from(&shared.1);
+                continue;
             }
-            let (name, value) = header;
+            let (name, value) = &*header;
             let shared =
                 (self.string(log, name, Setting::Message), self.string(log, value, Setting::Named(name)));
             if self.shared_headers.len() == MOST_KEPT {
                 self.shared_headers.clear();
             }
+            let logged = std::mem::replace(header, shared);
             if self.is_surveyed() {
-                self.shared_headers.insert(header.clone(), shared.clone());
+                self.shared_headers.insert(logged, header.clone());
             }
-            shared
-        };
-        headers.iter().map(shared).collect()
+        }
+        headers
     }
 
     /// Writes about a megabyte more of `stream`.

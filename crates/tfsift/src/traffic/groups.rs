@@ -50,7 +50,7 @@ fn name<'a>(run: &'a Run, exchange: &'a Exchange, by: GroupBy) -> Cow<'a, str> {
         (GroupBy::Endpoint, _) if exchange.url.is_none() && exchange.operation.is_none() => {
             "Unknown endpoint".into()
         }
-        (GroupBy::Endpoint, _) => timing::endpoint(exchange).into(),
+        (GroupBy::Endpoint, _) => timing::endpoint(exchange),
         (GroupBy::Resource, Attribution::Other(purpose)) => (*purpose).into(),
         (GroupBy::Resource, Attribution::Candidates(_)) => "One of several resources".into(),
         (GroupBy::Resource, _) => run.address_of(exchange).unwrap_or("Unknown resource").into(),

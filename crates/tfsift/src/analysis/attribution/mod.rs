@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::model::{Attribution, Basis, Run};
+use crate::model::{Attribution, Basis, Run, basis};
 use crate::order::Order;
 use fit::Fit;
 use threads::Thread;
@@ -90,7 +90,7 @@ impl Matching<'_> {
         open.collect::<Vec<_>>().into_iter()
     }
 
-    fn settle(&mut self, thread: usize, step: StepId, basis: Basis) {
+    fn settle(&mut self, thread: usize, step: StepId, basis: &'static Basis) {
         self.verdicts[thread] = (Attribution::Resource(step.0, basis), Some(step));
         self.taken.insert(step);
     }
@@ -112,9 +112,9 @@ impl Matching<'_> {
             let is_sure = exchange.rpc.is_some()
                 && super::evidence::quoted_ids(&error.summary).any(|id| Some(id) == exchange.request_id);
             let basis = if is_sure {
-                Basis::exact("by the request id in its error")
+                basis!(Exact, "by the request id in its error")
             } else {
-                Basis::inferred("by the answer that its error repeats")
+                basis!(Inferred, "by the answer that its error repeats")
             };
             match self.options[thread].iter().find(|((option, _), _)| *option == resource) {
                 Some(&(step, _)) => self.settle(thread, step, basis),
@@ -160,11 +160,11 @@ impl Matching<'_> {
         let leads: Vec<_> = leads.collect();
         for &(thread, step, fit) in &leads {
             let basis = match (self.is_certain(thread), fit.has_id) {
-                (true, true) => Basis::exact("by the resource's id"),
-                (true, false) => Basis::exact("as the only resource of its type then at work"),
-                (false, true) => Basis::inferred("by the resource's id"),
-                _ if fit.has_end => Basis::inferred("as the resource that finished when its last call did"),
-                _ => Basis::inferred("by its type and by when it began"),
+                (true, true) => basis!(Exact, "by the resource's id"),
+                (true, false) => basis!(Exact, "as the only resource of its type then at work"),
+                (false, true) => basis!(Inferred, "by the resource's id"),
+                _ if fit.has_end => basis!(Inferred, "as the resource that finished when its last call did"),
+                _ => basis!(Inferred, "by its type and by when it began"),
             };
             self.settle(thread, step, basis);
         }
@@ -207,16 +207,16 @@ impl Matching<'_> {
             resources.order_by(Ord::cmp);
             resources.dedup();
             self.verdicts[thread] = (
-                shortlist(resources, "as the likeliest of the resources then at work"),
+                shortlist(resources, basis!(Inferred, "as the likeliest of the resources then at work")),
                 close.first().copied().filter(|_| close.len() == 1),
             );
         }
     }
 }
 
-fn shortlist(resources: Vec<usize>, reason: &'static str) -> Attribution {
+fn shortlist(resources: Vec<usize>, if_alone: &'static Basis) -> Attribution {
     match resources.len() {
-        1 => Attribution::Resource(resources[0], Basis::inferred(reason)),
+        1 => Attribution::Resource(resources[0], if_alone),
         2..=MOST_CANDIDATES => Attribution::Candidates(Arc::from(resources)),
         _ => Attribution::Unknown,
     }

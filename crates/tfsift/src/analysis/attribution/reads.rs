@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::fit::{ApiWords, type_likeness};
 use super::{Matching, provider_of, shortlist, threads};
 use crate::analysis::errors::without_keys;
-use crate::model::{Attribution, Basis, Exchange};
+use crate::model::{Attribution, Exchange, basis};
 
 /// A URL stands for a type only if it holds nearly all of the type's words.
 const LEAST_LIKENESS: f32 = 0.75;
@@ -38,7 +38,7 @@ impl<'a> Matching<'a> {
             self.verdicts[thread].0 = match &self.verdicts[writer].0 {
                 &Attribution::Resource(resource, _) if fits(resource) => Attribution::Resource(
                     resource,
-                    Basis::inferred("as the resource that changed the same object"),
+                    basis!(Inferred, "as the resource that changed the same object"),
                 ),
                 Attribution::Candidates(candidates) if fits(candidates[0]) => {
                     Attribution::Candidates(candidates.clone())
@@ -69,10 +69,10 @@ impl<'a> Matching<'a> {
                 resource.address[resource.module().len()..].trim_start_matches('.').starts_with("data.");
             instances.entry(resource.resource_type()).or_default()[usize::from(is_data)].push(number);
         }
-        let reason = "as the only resource of its type in the log";
+        let if_alone = basis!(Inferred, "as the only resource of its type in the log");
         let owners: BTreeMap<_, _> = (instances.into_iter())
             .map(|(kind, [managed, data])| {
-                (kind, [[&managed[..], &data].concat(), managed, data].map(|all| shortlist(all, reason)))
+                (kind, [[&managed[..], &data].concat(), managed, data].map(|all| shortlist(all, if_alone)))
             })
             .collect();
         let mut likeliest: HashMap<ApiWords, Option<&str>> = HashMap::default();

@@ -9,6 +9,7 @@ pub(crate) mod wire;
 
 use std::borrow::Cow;
 
+use bstr::ByteSlice;
 pub(crate) use traffic::Traffic;
 
 use super::Context;
@@ -108,10 +109,12 @@ pub(super) fn read(message: &Message, context: &mut Context) -> bool {
 pub(crate) fn reread(message: &Message, is_request: bool) -> Option<HttpMessage> {
     let (_, sighting) = dialects::recognise(message)?;
     let part = if is_request { sighting.request } else { sighting.response }?;
-    let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let string = |bytes: &[u8]| bytes.to_str_lossy().into_owned();
     let known = |bytes: &[u8]| (!bytes.is_empty()).then(|| string(bytes));
     let name = |name: &[u8]| {
-        if name.iter().any(u8::is_ascii_uppercase) { string(name) } else { string(name).replace('_', "-") }
+        let is_respelled = !name.iter().any(u8::is_ascii_uppercase);
+        let bytes = name.iter().map(|&byte| if is_respelled && byte == b'_' { b'-' } else { byte });
+        bstr::ByteVec::into_string_lossy(bytes.collect::<Vec<_>>())
     };
     Some(HttpMessage {
         version: known(&part.version),

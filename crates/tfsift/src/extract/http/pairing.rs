@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::echo::Echo;
 use super::{Link, Part, Sighting};
 use crate::entries::Millis;
-use crate::model::{Basis, Exchange};
+use crate::model::{Basis, Exchange, basis};
 
 /// Requests that can be open under one key. Older ones stay unanswered, which keeps pairing linear.
 pub(super) const MOST_OPEN: usize = 64;
@@ -51,25 +51,25 @@ impl OpenRequests {
         time: Option<Millis>,
         seen: &Sighting,
         response: &Part,
-    ) -> Option<(usize, Basis)> {
+    ) -> Option<(usize, &'static Basis)> {
         let open = self.by_key.get_mut(&key)?;
         let requests = || open.requests.iter().map(|&(number, _)| &exchanges[number]).enumerate();
         let waited = |request: &Exchange| time.zip(request.started).map_or(0, |(now, start)| now - start);
         let is_alone = open.requests.len() == 1 && !open.has_guessed;
         let (place, basis) = match (&seen.link, seen.duration_ms) {
-            (Link::Id(_), _) if is_alone => (0, Basis::exact("by the id that both carry")),
+            (Link::Id(_), _) if is_alone => (0, basis!(Exact, "by the id that both carry")),
             (Link::Rpc, _) if is_alone && !seen.rpc.id.is_empty() => {
-                (0, Basis::exact("by tf_req_id, with no other call open in it"))
+                (0, basis!(Exact, "by tf_req_id, with no other call open in it"))
             }
-            (Link::Url, _) if is_alone => (0, Basis::exact("by URL, with no other call to it open")),
+            (Link::Url, _) if is_alone => (0, basis!(Exact, "by URL, with no other call to it open")),
             (_, _) if is_alone && self.is_from_start => {
-                (0, Basis::exact("by order, with no other call open"))
+                (0, basis!(Exact, "by order, with no other call open"))
             }
-            (_, _) if is_alone => (0, Basis::inferred("by order, in a log that lacks its start")),
+            (_, _) if is_alone => (0, basis!(Inferred, "by order, in a log that lacks its start")),
             (_, Some(took)) => {
                 let (place, _) =
                     requests().min_by_key(|(_, request)| waited(request).abs_diff(took as Millis))?;
-                (place, Basis::inferred("by the duration that the response reports"))
+                (place, basis!(Inferred, "by the duration that the response reports"))
             }
             (_, None) => {
                 let echo = Echo::of(response);
@@ -78,11 +78,11 @@ impl OpenRequests {
                 let is_echoed = requests().any(|(_, other)| echo.affinity(other) < echo.affinity(best));
                 (
                     place,
-                    Basis::inferred(if is_echoed {
-                        "by what the response echoes"
+                    if is_echoed {
+                        basis!(Inferred, "by what the response echoes")
                     } else {
-                        "by order, with other calls open"
-                    }),
+                        basis!(Inferred, "by order, with other calls open")
+                    },
                 )
             }
         };

@@ -10,7 +10,7 @@ use super::pairing::{MOST_OPEN, OpenRequests};
 use super::{Link, Part, Role, RpcFields, Sighting, body};
 use crate::entries::{Message, Millis};
 use crate::extract::Context;
-use crate::model::{Basis, Exchange, Fault, Rpc, Side};
+use crate::model::{Exchange, Fault, Rpc, Side, basis};
 use crate::text::{Interner, Scan, Text, finder, fingerprint, shorten};
 
 const REQUEST_ID_HEADERS: [&str; 5] =
@@ -95,7 +95,7 @@ pub(super) fn note(dialect: &'static str, seen: &Sighting, message: &Message, co
         (_, Some(_), Some(_)) => {
             let answer = Answer { key, time: None, side: exchange.first_side(), alone: exchange.clone() };
             exchange.started = message.time.map(|time| time - seen.duration_ms.unwrap_or(0.0) as Millis);
-            exchange.pairing = Some(Basis::exact("in one entry"));
+            exchange.pairing = Some(basis!(Exact, "in one entry"));
             exchange.response = (seen.error.is_empty()).then_some(answer.side);
             traffic.exchanges.push(exchange);
             traffic.exchanges.len() - 1

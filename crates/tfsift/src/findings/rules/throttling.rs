@@ -36,7 +36,7 @@ pub(super) fn search(inquiry: &Inquiry, api: &str, next: &str) -> Vec<Finding> {
     let fatal: Vec<_> = inquiry.open.iter().filter(|case| case.cloud() == api && is_fatal(case)).collect();
     let mut by_operation: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     throttled.iter().for_each(|&number| {
-        by_operation.entry(timing::endpoint(&run.exchanges[number])).or_default().push(number)
+        by_operation.entry(timing::endpoint(&run.exchanges[number]).into_owned()).or_default().push(number)
     });
     let worst = by_operation.iter().max_by_key(|(_, attempts)| attempts.len());
     let tally = worst.map(|(operation, attempts)| {
