@@ -94,8 +94,8 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
     let capture = "For the whole story, run again with `TF_LOG=DEBUG` and `TF_LOG_PATH=terraform.log`.";
     match run.outcome {
         Outcome::Succeeded if run.outcome_inferred => (
-            "Nothing went wrong",
-            "A log never says that a run succeeded. This one finished its work with no error. A failure to save the plan or the state may show only on the console.".into(),
+            "Nothing in this log went wrong",
+            "Only the console says that a run succeeded, and a failure to save the plan or the state may show only there. This run finished its work with no error.".into(),
         ),
         Outcome::Succeeded => ("Nothing went wrong", "Terraform reported success, and the log holds no error.".into()),
         Outcome::Failed => ("The run failed, and this log does not say why", "The error went to the console. Open the console output together with this log.".into()),

@@ -33,7 +33,7 @@ pub fn Share() -> Html {
                 on_status={move |status| set_status.set(status)} />
             <label class="field">
                 <span><span class="strong">{ "Also remove " }</span><span class="muted">{ "one word or /pattern/ on each line" }</span></span>
-                <textarea rows="2" spellcheck="false" autocomplete="off" placeholder={"acme-corp\n/db-\\d+\\.internal/"}
+                <textarea rows="2" spellcheck="false" autocomplete="off" placeholder={"For example: acme-corp\nor /db-\\d+\\.internal/"}
                     key={app.sharing.extra.join("\n")} defaultvalue={app.sharing.extra.join("\n")} {onchange} />
             </label>
             <div class="dialog-end">
