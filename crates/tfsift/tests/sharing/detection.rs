@@ -75,6 +75,10 @@ usermod -p '«$6$rounds=4096$Zk4Lp0Vb$Nc8Hs1Jt5Rw3Ye2Ud7x9/Qm2Zk4Lp0Vb6»' ann
 stored «$argon2id$v=19$m=65536,t=3,p=4$Wms0THAwVmI$Nc8Hs1Jt5Rw3+Ye2Ud7x9Qm2Zk4» for ann
 echo 'ann:«two words»' | sudo chpasswd && chown ann:staff /srv
 chpasswd <<< "ann:«hunter»"
+printf 'ann:«Aa1sdfgh»\nbob:«Bb2 sdfgh»\n' | chpasswd
+echo -e "ann:«Aa1sdfgh»\nbob:«Bb2sdfgh»" | sudo -E chpasswd
+echo "ann:«correct horse9 Battery»" | /usr/sbin/chpasswd
+echo ann:«Aa1sdfgh» | chpasswd
 run chpasswd:«fig» now
 me:«hunter2»@tcp(db:3306)/app
 -----BEGIN RSA PRIVATE KEY-----\n«MIIEowIBAAKCAQEA7x9Qm2Zk4Lp0Vb6Nc8Hs1Jt5Rw3Ye2Ud»\n«q1w2E3==»\n-----END RSA PRIVATE KEY-----

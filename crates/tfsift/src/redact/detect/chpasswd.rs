@@ -16,8 +16,8 @@ const LONGEST_LIST: usize = 8 << 10;
 /// The lines from `chpasswd:` to the first user, with `expire` and `list` among them.
 const LINES_BEFORE_LIST: usize = 4;
 
-/// Where the user begins, and the password, of each pair in `line`.
-fn pairs(text: &[u8], line: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+/// Where the user begins, and the password, of each pair in `line`. Within `quote`, a password may hold spaces.
+fn pairs(text: &[u8], line: Range<usize>, quote: Option<u8>) -> impl Iterator<Item = (usize, Range<usize>)> {
     let (text, mut until) = (&text[..line.end], line.start);
     memchr::memchr_iter(b':', &text[line.clone()]).filter_map(move |colon| {
         let colon = Some(line.start + colon).filter(|&colon| colon >= until)?;
@@ -27,8 +27,8 @@ fn pairs(text: &[u8], line: Range<usize>) -> impl Iterator<Item = (usize, Range<
             return None;
         }
         let mut end = colon + 1;
-        let ends =
-            |byte: u8| byte < b' ' || byte == b'"' || byte == if before == b'\'' { before } else { b' ' };
+        let last = quote.unwrap_or(if before == b'\'' { before } else { b' ' });
+        let ends = |byte: u8| byte < b' ' || byte == b'"' || byte == last;
         while let Some(next) = letter(text, end).filter(|next| next.is_encoded || !ends(next.byte)) {
             end = next.end;
         }
@@ -55,18 +55,26 @@ impl Search<'_> {
         let from = at.saturating_sub(LONGEST_COMMAND).max(self.chpasswd_until);
         self.chpasswd_until = end;
         let before =
-            text[from..at].trim_end_with(|letter| letter.is_ascii_lowercase() || " /".contains(letter));
+            text[from..at].trim_end_with(|letter| letter.is_ascii_alphabetic() || " /-".contains(letter));
         let command = if before.ends_with(b"|") {
-            let line = escape::lines(text, from..at).last().unwrap_or(at..at);
-            let echo = ["echo ", "printf "].iter().find_map(|word| text[line.clone()].rfind(word));
-            line.start + echo.unwrap_or(line.len())..at
+            // An escaped line break may be `printf`'s own.
+            let start = text[from..at].rfind_byte(b'\n').map_or(from, |line_break| from + line_break);
+            let echo = ["echo ", "printf "].iter().filter_map(|word| text[start..at].rfind(word)).max();
+            echo.map_or(at, |echo| start + echo)..at
         } else if text[end..].starts_with(b" <<<") {
             escape::lines(text, end..text.len().min(end + LONGEST_COMMAND)).next().unwrap_or(at..at)
         } else {
             return self.password_list(end);
         };
         self.chpasswd_until = end.max(command.end);
-        pairs(text, command).for_each(|(user, password)| self.take(password, PASSWORD, Some(user)));
+        let quote = text[command.clone()]
+            .iter()
+            .copied()
+            .take_while(|&byte| byte != b':')
+            .find(|byte| b"'\"".contains(byte));
+        for (user, password) in escape::lines(text, command).flat_map(|line| pairs(text, line, quote)) {
+            self.take(password, PASSWORD, Some(user));
+        }
     }
 
     /// Core may have put its prefix on each line, so a list ends at the first line that is no pair.
@@ -78,7 +86,10 @@ impl Search<'_> {
         let mut is_listing = false;
         let lines = escape::lines(text, at..text.len().min(at + LONGEST_LIST));
         for (number, line) in lines.filter(|line| !line.is_empty()).enumerate() {
-            match pairs(text, line.clone()).next().filter(|&(user, _)| starts_item(&text[line.start..user])) {
+            match pairs(text, line.clone(), None)
+                .next()
+                .filter(|&(user, _)| starts_item(&text[line.start..user]))
+            {
                 Some((user, password)) => {
                     self.take(password, PASSWORD, Some(user));
                     is_listing = true;
