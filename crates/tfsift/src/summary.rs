@@ -111,7 +111,7 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             "This log cannot tell whether the run failed",
             "Terraform 0.14 to 1.0 does not log most of its errors. Open the console output together with this log, or run again with `TF_LOG=TRACE`.".into(),
         ),
-        _ if run.error_logging() == Some(ErrorLogging::Lossy) => (
+        _ if run.error_logging() == Some(ErrorLogging::Lossy) && run.lowest_level() > Some(Level::Trace) => (
             "No error is in this log",
             "Before 0.12.18, Terraform loses lines at every level but `TRACE`, errors too. Open the console output together with this log.".into(),
         ),
@@ -131,7 +131,8 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
 }
 
 fn awaits_approval(run: &Run) -> bool {
-    let has_applied = run.phases.iter().any(|phase| matches!(&*phase.name, "Apply" | "Destroy"));
+    let has_applied = run.clue(ClueKind::ApplyAnnounced).is_some()
+        || run.phases.iter().any(|phase| matches!(&*phase.name, "Apply" | "Destroy"));
     run.clue(ClueKind::ApprovalAsked).is_some() && !has_applied && changes(run).next().is_none()
 }
 

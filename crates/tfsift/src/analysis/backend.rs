@@ -24,7 +24,8 @@ fn writes(run: &Run) -> impl DoubleEndedIterator<Item = &Exchange> {
 /// After the walk begins, a DynamoDB write only records the state's digest.
 fn is_lock(exchange: &Exchange) -> bool {
     exchange.url.as_deref().is_some_and(|url| url.contains("comp=lease"))
-        || exchange.path().ends_with("lock")
+        || matches!(exchange.path().rsplit(['/', '.']).next(), Some("lock" | "unlock" | "tflock"))
+        || matches!(exchange.method.as_deref(), Some("LOCK" | "UNLOCK"))
         || exchange.action() == Some("PutItem")
 }
 
@@ -64,6 +65,7 @@ fn failed_undumped_save(run: &Run, write: &Exchange) -> Option<Clue> {
         None if write.fault.is_some() => ClueKind::StateNotSaved,
         Some(ClueKind::LastRetry) if answer.is_some() => ClueKind::StateNotSaved,
         Some(ClueKind::LastRetry) => ClueKind::StateInDoubt,
+        Some(ClueKind::Retry) if next_call.is_none() => ClueKind::StateInDoubt,
         _ => return None,
     };
     Some(refusal(kind, write))

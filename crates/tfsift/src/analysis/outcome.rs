@@ -77,8 +77,7 @@ fn exits(run: &Run) -> impl Iterator<Item = &PluginExit> {
 fn would_show_errors(facts: &Facts) -> bool {
     match facts.run.error_logging() {
         Some(ErrorLogging::Full) => true,
-        Some(ErrorLogging::Silent) => facts.is_traced,
-        Some(ErrorLogging::Lossy) => false,
+        Some(ErrorLogging::Silent | ErrorLogging::Lossy) => facts.is_traced,
         // In an excerpt, only this line dates core.
         None => facts.run.clue(ClueKind::PlanAccepted).is_some(),
     }

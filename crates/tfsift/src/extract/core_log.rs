@@ -83,6 +83,9 @@ fn read_run(message: &Message, context: &mut Context) -> Option<()> {
         facts.stage = Some((context.strings.get(walk), message.span.first));
     } else if let Some((_, stage)) = line.after("backend/local: ").and_then(|rest| rest.cut(" calling ")) {
         facts.stage = Some((context.strings.get(stage), message.span.first));
+        if stage == b"Apply" {
+            facts.clue(ClueKind::ApplyAnnounced, message.mark(), line);
+        }
     } else if line.starts_with(b"backend/local: writing plan output") {
         // Later versions save a plan that has errors too.
         facts.run.release().filter(|&release| release < [1, 4, 0])?;

@@ -44,6 +44,7 @@ fn a_title_claims_no_more_than_the_error() {
         ("could not be reached", "dial tcp 10.0.0.1:443: i/o timeout"),
         ("could not be reached", "canceled while waiting for connection (Client.Timeout exceeded)"),
         ("did not answer in time", "context deadline exceeded (Client.Timeout exceeded)"),
+        ("did not answer in time", "context deadline exceeded (Client.Timeout or context cancellation)"),
         ("dropped the connection", "read: connection reset by peer"),
         ("condition in the configuration was not met", "Resource postcondition failed"),
         ("`prevent_destroy`", "Instance cannot be destroyed"),

@@ -154,6 +154,7 @@ pub enum ClueKind {
     /// Core went on to a step that it takes only with a plan that has no errors.
     PlanAccepted,
     ApprovalAsked,
+    ApplyAnnounced,
     /// Core skipped a node of its graph, because one before it failed.
     NodeSkipped,
     /// Terraform or its wrapper said that the command failed, with no reason.

@@ -47,6 +47,18 @@ fn a_save_that_used_up_its_retries_is_in_doubt() {
 }
 
 #[test]
+fn a_log_that_ends_at_a_retry_is_no_success() {
+    assert_eq!(verdict(&apply_then(&[SAVE, RETRY])), (Unknown, vec!["state-save-failed"]));
+    assert_eq!(apply_then(&[SAVE, DROPPED, AFTER_DROP]).outcome, Unknown);
+}
+
+#[test]
+fn a_state_whose_name_ends_like_a_lock_is_still_a_state() {
+    let [save, dropped] = [SAVE, DROPPED].map(|entry| entry.replace("/app", "/cidr-block"));
+    assert_eq!(apply_then(&[&save, &dropped, UNLOCK]).outcome, Failed);
+}
+
+#[test]
 fn a_logged_answer_settles_a_save() {
     let (saved, refused, unlocked) =
         (answer("upload state", 204), answer("upload state", 403), answer("unlock", 200));

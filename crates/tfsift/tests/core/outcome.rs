@@ -46,6 +46,7 @@ fn a_quiet_log_is_a_success_only_where_errors_would_show() {
         assert_eq!(apply(version, &[APPLY, APPLY_WALK, CREATE, EXIT]).outcome, expected, "{version}");
     }
     assert_eq!(apply("1.1.0", &[APPLY, APPLY_WALK, CREATE, EXIT]).outcome, Succeeded);
+    assert_eq!(apply("0.12.17", &[APPLY, APPLY_WALK, CREATE, VISITED, EXIT]).outcome, Succeeded);
     let (_, why) = all_clear(&apply("1.0.11", &[APPLY, APPLY_WALK, CREATE, EXIT]));
     assert!(why.contains("TF_LOG=TRACE"), "{why}");
 }
@@ -156,8 +157,10 @@ fn a_plan_that_waits_for_approval_is_half_an_apply() {
         assert!(all_clear(&run).0.contains("approval"));
     }
     assert_eq!(only_run(shown.into()).outcome, Succeeded);
-    let approved = apply("1.0.11", &[PLAN_WALK, asked, APPLY, APPLY_WALK, EXIT]);
-    assert!(!all_clear(&approved).0.contains("approval"));
+    for after in [&[APPLY][..], &[APPLY_WALK, EXIT]] {
+        let approved = apply("1.0.11", &[&[PLAN_WALK, asked], after].concat());
+        assert!(!all_clear(&approved).0.contains("approval"));
+    }
 }
 
 #[test]

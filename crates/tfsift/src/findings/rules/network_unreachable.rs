@@ -26,7 +26,7 @@ fn says_unreachable(case: &Case) -> bool {
         "no route to host",
         "actively refused it",
         "connection reset by peer",
-        "Client.Timeout exceeded",
+        "Client.Timeout",
     ];
     const NO_RESPONSE: [&str; 3] = ["StatusCode=0", "HTTP response was nil", "request send failed"];
     // With no credentials, SDKs end by asking the instance metadata service, which is rarely there.
@@ -42,7 +42,7 @@ fn explain(case: &Case) -> Finding {
         !case.says(&["dial tcp", "while waiting for connection", "no such host", "read udp"]);
     let (what, next) = if may_have_connected && case.says(&["connection reset by peer"]) {
         ("dropped the connection", MAY_HAVE_ARRIVED)
-    } else if may_have_connected && case.says(&["Client.Timeout exceeded", "i/o timeout"]) {
+    } else if may_have_connected && case.says(&["Client.Timeout", "i/o timeout"]) {
         ("did not answer in time", MAY_HAVE_ARRIVED)
     } else {
         ("could not be reached", NEXT)

@@ -11,13 +11,14 @@ pub(super) use crate::text::{collapse, pattern, shorten};
 pub(super) use crate::words::{count, duration};
 pub(super) use crate::{Millis, timing};
 
+/// A wait for an object. `Client.Timeout` is one request's own limit.
 pub(super) fn is_timeout(case: &Case) -> bool {
     case.says(&[
         "timeout while waiting for",
         "couldn't find resource (",
         "context deadline exceeded",
         "timed out waiting for",
-    ])
+    ]) && !case.says(&["Client.Timeout"])
 }
 
 /// How clouds say that they do not know an identity, as they do for a while after it is made.

@@ -37,7 +37,7 @@ fn doubted(run: &Run) -> Option<Finding> {
     let finding = Finding::new(
         "The new state may not have been saved",
         format!(
-            "Each attempt to write it failed ({}) until the last, whose end the backend does not log.",
+            "An attempt to write it failed ({}), and the log does not show how the retry ended.",
             code(&clue.text)
         ),
         "Before the next apply, look for `errored.tfstate`. If this run wrote it, fix the backend and push that file.",
