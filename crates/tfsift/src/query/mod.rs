@@ -1,4 +1,4 @@
-//! The one query language, for entries and for calls. `docs/query.md` is its reference.
+//! The one query language, for entries and for calls. `docs/guide.md` is its reference.
 //!
 //! Parse a [`Query`], start a [`Search`] with it, and feed that until it is done.
 
