@@ -251,15 +251,15 @@ pub fn resources(run: &Run) -> Vec<Phrase> {
 
 pub fn registration(run: &Run) -> Vec<Phrase> {
     let mut story = Story::default();
-    let starts = || run.providers.iter().flat_map(|provider| &provider.starts);
-    match (run.providers.len(), starts().count()) {
+    match (run.providers.len(), run.plugin_starts().count()) {
         (0, _) => story.say(Tone::Plain, "No provider in this log"),
         (providers, 0) => story.say(Tone::Plain, count(providers, "provider")),
         (providers, starts) => {
             story.say(Tone::Plain, format!("{}, {}", count(providers, "provider"), count(starts, "start")))
         }
     }
-    let crashed = starts().filter(|start| start.exit.as_ref().is_some_and(|exit| exit.is_crash())).count();
+    let crashed =
+        run.plugin_starts().filter(|start| start.exit.as_ref().is_some_and(|exit| exit.is_crash())).count();
     story.tally(
         if run.outcome == Outcome::Failed { Tone::Bad } else { Tone::Plain },
         crashed,

@@ -56,12 +56,13 @@ fn failed_undumped_save(run: &Run, write: &Exchange) -> Option<Clue> {
         |kinds: &[ClueKind]| run.clues.iter().find(|it| it.at.entry >= entry && kinds.contains(&it.kind));
     // OpenTofu logs the answer, unless the client gave up. Then the next line is the unlock's.
     let next_call = run.exchanges.iter().map(|it| it.first_side().span.first).find(|&other| other > entry);
+    let is_of_this_call = |clue: &&Clue| next_call.is_none_or(|call| clue.at.entry < call);
     let answer = next(&[ClueKind::BackendAnswered]);
-    if let Some(answer) = answer.filter(|it| next_call.is_none_or(|call| it.at.entry < call)) {
+    if let Some(answer) = answer.filter(is_of_this_call) {
         return (!answer.text.starts_with('2')).then(|| answered(ClueKind::StateNotSaved, answer));
     }
     let retry = next(&[ClueKind::Retry, ClueKind::LastRetry]);
-    let kind = match retry.filter(|it| next_call.is_none_or(|call| it.at.entry < call)).map(|it| it.kind) {
+    let kind = match retry.filter(is_of_this_call).map(|it| it.kind) {
         None if write.fault.is_some() => ClueKind::StateNotSaved,
         Some(ClueKind::LastRetry) if answer.is_some() => ClueKind::StateNotSaved,
         Some(ClueKind::LastRetry) => ClueKind::StateInDoubt,

@@ -30,12 +30,7 @@ pub(super) fn merge(facts: &mut Facts) {
     });
     let went_on_until =
         went_on_until.map(|clue| clue.at.entry).chain(facts.stage.as_ref().map(|(_, entry)| *entry)).max();
-    let exits = facts
-        .run
-        .providers
-        .iter()
-        .flat_map(|provider| &provider.starts)
-        .filter_map(|start| start.exit.as_ref());
+    let exits = facts.run.plugin_exits();
     let went_on_until =
         went_on_until.max(exits.map(|exit| exit.at.entry).max().filter(|_| facts.stage.is_some()));
     // A check block's or a test's failures are logged as errors, and the run still succeeds.

@@ -2,7 +2,7 @@
 
 use crate::EntryId;
 use crate::extract::facts::Facts;
-use crate::model::{ClueKind, ErrorLogging, Outcome, PluginExit, PluginStart, Run};
+use crate::model::{ClueKind, ErrorLogging, Outcome, Run};
 
 #[inline(never)]
 pub(super) fn decide(ends_mid_line: bool, facts: &mut Facts) {
@@ -35,7 +35,7 @@ fn outcome(facts: &Facts, ends_mid_line: bool) -> (Outcome, bool, Option<EntryId
     if let Some(entry) = clue(ClueKind::Failed) {
         return (Outcome::Failed, false, Some(entry));
     }
-    let crash = exits(run).find(|exit| exit.is_crash());
+    let crash = run.plugin_exits().find(|exit| exit.is_crash());
     let signs =
         [ClueKind::StateNotSaved, ClueKind::LockRefused, ClueKind::Interrupted, ClueKind::NodeSkipped];
     if let Some(entry) = signs.into_iter().find_map(clue).or(crash.map(|exit| exit.at.entry)) {
@@ -65,14 +65,6 @@ fn outcome(facts: &Facts, ends_mid_line: bool) -> (Outcome, bool, Option<EntryId
     }
 }
 
-fn starts(run: &Run) -> impl Iterator<Item = &PluginStart> {
-    run.providers.iter().flat_map(|provider| &provider.starts)
-}
-
-fn exits(run: &Run) -> impl Iterator<Item = &PluginExit> {
-    starts(run).filter_map(|start| start.exit.as_ref())
-}
-
 /// Whether a node that failed would have left a line in this log.
 fn would_show_errors(facts: &Facts) -> bool {
     match facts.run.error_logging() {
@@ -95,11 +87,12 @@ fn is_plan_sound(facts: &Facts) -> bool {
 fn is_at_work(facts: &Facts, ends_mid_line: bool) -> bool {
     let run = &facts.run;
     // Below DEBUG, older cores log a plugin's start and not its exit.
-    let shows_exits = exits(run).next().is_some() || starts(run).any(|start| !start.is_start_unseen);
-    let is_running = shows_exits && starts(run).any(|start| start.exit.is_none());
+    let shows_exits =
+        run.plugin_exits().next().is_some() || run.plugin_starts().any(|start| !start.is_start_unseen);
+    let is_running = shows_exits && run.plugin_starts().any(|start| start.exit.is_none());
     let mut last_steps = run.resources.iter().flat_map(|it| it.steps.last());
     let is_applying = run.has_console && last_steps.any(|step| !step.is_refresh && step.end.is_none());
-    let last_exit = exits(run).map(|exit| exit.at.entry).max();
+    let last_exit = run.plugin_exits().map(|exit| exit.at.entry).max();
     let is_walking = shows_exits && facts.stage.as_ref().is_some_and(|(_, began)| last_exit < Some(*began));
     is_running || is_applying || is_walking && ends_mid_line
 }
@@ -118,6 +111,6 @@ fn shutdown(facts: &Facts) -> Option<EntryId> {
     // A stage whose graph cannot be built is announced, and never walked. Below DEBUG no walk is
     // logged, and neither is the backend's save.
     let has_walked = run.phases.last()?.name == *stage || last_step > Some(*began);
-    let last_exit = exits(run).map(|exit| exit.at.entry).max();
+    let last_exit = run.plugin_exits().map(|exit| exit.at.entry).max();
     last_exit.filter(|_| is_last_stage && has_walked && last_exit > last_step.max(Some(*began)))
 }

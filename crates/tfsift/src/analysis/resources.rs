@@ -166,16 +166,10 @@ pub(super) fn conclude(run: &mut Run) {
     let was_stopped = run.errors.iter().any(|error| {
         error.kind == DiagnosticKind::CorePanic
             || error.address.is_none() && error.kind == DiagnosticKind::Reported
-    }) || run
-        .providers
-        .iter()
-        .flat_map(|provider| &provider.starts)
-        .any(|start| start.pid.is_some() && start.exit.is_none());
-    let starts = run.providers.iter().flat_map(|provider| &provider.starts);
+    }) || run.plugin_starts().any(|start| start.pid.is_some() && start.exit.is_none());
     let was_stopped = was_stopped
         || run.errors.is_empty()
-            && (run.clue(ClueKind::Interrupted).is_some()
-                || starts.flat_map(|start| &start.exit).any(PluginExit::is_crash));
+            && (run.clue(ClueKind::Interrupted).is_some() || run.plugin_exits().any(PluginExit::is_crash));
     // From 0.15 to 1.0 a resource's apply looks the same in the log whether or not it failed.
     let hides_failures = !run.has_console
         && run.outcome != Outcome::Succeeded

@@ -52,13 +52,10 @@ impl<'a> Message<'a> {
     /// The fields, if the message's own words are exactly `words`.
     #[inline(always)]
     pub fn fields_after(&self, words: &str) -> Option<Fields<'a>> {
-        self.says(words).map(|words| self.fields(words))
-    }
-
-    fn fields(&self, words: usize) -> Fields<'a> {
-        let mut fields = Fields::with_room();
-        self.each_field(words, |pair| fields.0.push(pair));
-        fields
+        let words = self.says(words)?;
+        Some(
+            self.json.map_or_else(|| Fields(Pairs::after_words(&self.text[words..]).collect()), json::fields),
+        )
     }
 
     /// The message's own words and its fields, where the words are not known beforehand.

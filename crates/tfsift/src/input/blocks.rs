@@ -39,10 +39,10 @@ impl Input {
         let (mut kept, mut block) = (KeptText::default(), Block::default());
         let damage = self.with_text(|text, position| {
             loop {
-                // A buffer that has been round once is full already, and is not zeroed again.
-                block.text.resize(BLOCK_BYTES, 0);
-                let (length, error) = fill_from(text, &mut block.text);
-                block.text.truncate(length);
+                block.text.clear();
+                block.text.reserve(BLOCK_BYTES);
+                let error = text.take(BLOCK_BYTES as u64).read_to_end(&mut block.text).err();
+                let is_last = block.text.len() < BLOCK_BYTES;
                 block.position = position();
                 if keeps_text && !self.is_plain() {
                     block.text.chunks(KeptText::BLOCK).for_each(|part| kept.push(part));
@@ -50,7 +50,7 @@ impl Input {
                 if kept.memory() > limits::KEPT_BYTES {
                     return Err(Refusal::TooLargeUnpacked);
                 }
-                if !hand_over(&mut block) || length < BLOCK_BYTES {
+                if !hand_over(&mut block) || is_last {
                     return Ok(error);
                 }
             }
@@ -61,17 +61,4 @@ impl Input {
             _ => Ok(Unpacked { text: Arc::new(kept), damage: damage.map(|error| error.to_string()) }),
         }
     }
-}
-
-/// As `read_exact`, but what came before an end or an error counts.
-fn fill_from(text: &mut dyn Read, buffer: &mut [u8]) -> (usize, Option<std::io::Error>) {
-    let mut length = 0;
-    while length < buffer.len() {
-        match text.read(&mut buffer[length..]) {
-            Ok(0) => break,
-            Ok(count) => length += count,
-            Err(error) => return (length, Some(error)),
-        }
-    }
-    (length, None)
 }

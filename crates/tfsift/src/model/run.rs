@@ -59,6 +59,14 @@ impl Run {
         self.clues_of(kind).next()
     }
 
+    pub(crate) fn plugin_starts(&self) -> impl Iterator<Item = &PluginStart> {
+        self.providers.iter().flat_map(|provider| &provider.starts)
+    }
+
+    pub(crate) fn plugin_exits(&self) -> impl Iterator<Item = &PluginExit> {
+        self.plugin_starts().filter_map(|start| start.exit.as_ref())
+    }
+
     /// The version's three numbers. OpenTofu's go on from Terraform's.
     pub(crate) fn release(&self) -> Option<[u32; 3]> {
         let mut numbers = self.version.as_deref()?.split(['.', '-']).map(|number| number.parse().ok());

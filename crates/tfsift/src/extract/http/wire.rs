@@ -43,7 +43,7 @@ pub(super) fn start_line(text: &[u8]) -> Option<Part<'_>> {
     Some(Part { method: method.into(), target: target.into(), version: version.into(), ..Part::default() })
 }
 
-fn next_line(text: &[u8]) -> (&[u8], &[u8]) {
+pub(super) fn next_line(text: &[u8]) -> (&[u8], &[u8]) {
     text.cut("\n").unwrap_or((text, b""))
 }
 

@@ -47,7 +47,7 @@ fn millis(duration: &[u8]) -> Option<f64> {
 }
 
 fn next_line(text: &[u8]) -> (&[u8], &[u8]) {
-    let (line, rest) = text.cut("\n").unwrap_or((text, b""));
+    let (line, rest) = wire::next_line(text);
     (line.trim_ascii(), rest)
 }
 
