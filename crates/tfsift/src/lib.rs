@@ -21,6 +21,7 @@ pub mod model;
 pub mod read;
 pub mod secrets;
 pub mod text;
+mod threads;
 pub mod view;
 
 pub use diagnosis::{UNEXPLAINED, authoring, finding_kinds};

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-const FOLDERS: [&str; 12] = [
+const FOLDERS: [&str; 13] = [
+    "threads",
     "text",
     "model",
     "secrets",

@@ -1,5 +1,7 @@
 //! The table of logger names, so that an entry needs only a number.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use crate::extract::plugin_log;
@@ -9,14 +11,15 @@ use crate::text::Scan;
 
 #[derive(Clone)]
 pub(crate) struct Loggers {
-    pub all: Vec<Logger>,
+    /// Shared with the threads that extract.
+    pub all: Arc<Vec<Logger>>,
     numbers: HashMap<Vec<u8>, u16>,
     latest: u16,
 }
 
 impl Default for Loggers {
     fn default() -> Self {
-        Self { all: vec![Logger::default()], numbers: HashMap::default(), latest: 0 }
+        Self { all: vec![Logger::default()].into(), numbers: HashMap::default(), latest: 0 }
     }
 }
 
@@ -35,7 +38,7 @@ impl Loggers {
     #[cold]
     fn add(&mut self, entry: &Arrival) -> u16 {
         let Ok(number) = u16::try_from(self.all.len()) else { return 0 };
-        self.all.push(plugin_log::logger(entry.logger, entry.origin));
+        Arc::make_mut(&mut self.all).push(plugin_log::logger(entry.logger, entry.origin));
         self.numbers.insert(entry.logger.to_vec(), number);
         number
     }

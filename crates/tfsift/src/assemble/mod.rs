@@ -1,6 +1,7 @@
 //! From events, in order, to each run's facts. All that depends on earlier entries happens here.
 
 mod acceptance;
+mod assembler;
 mod capture;
 mod console;
 mod console_join;
@@ -17,10 +18,9 @@ mod state_updates;
 mod terragrunt;
 mod timing;
 
+pub(crate) use assembler::Assembler;
 pub(crate) use console_join::join as join_consoles;
 pub(crate) use facts::{AssembledRun, Facts, ResourceFact};
 pub(crate) use loggers::Loggers;
 pub(crate) use recent::copy_recent;
-pub(crate) use routing::Runs;
-pub(crate) use run::Sender;
 pub(crate) use state_updates::SAVE_INTERVAL;

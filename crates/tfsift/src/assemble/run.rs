@@ -12,7 +12,7 @@ use crate::model::event::{Event, Report, Reporter, ResourceEvent, RunEvent};
 use crate::model::*;
 use crate::read::entries::Arrival;
 use crate::secrets::Collector;
-use crate::text::{Text, fingerprint};
+use crate::text::{Interner, Text, fingerprint};
 
 /// The message or console line that events came from.
 #[derive(Clone, Copy, Default)]
@@ -45,10 +45,15 @@ pub(crate) struct RunBuilder {
 }
 
 impl RunBuilder {
-    /// Takes all the events in `output`.
-    pub fn add(&mut self, sender: Sender, output: &mut Output, secrets: &mut Collector) {
+    pub fn add(
+        &mut self,
+        sender: Sender,
+        events: &mut dyn Iterator<Item = Event>,
+        strings: &mut Interner,
+        secrets: &mut Collector,
+    ) {
         let at = sender.at;
-        for event in output.events.drain(..) {
+        for event in events {
             match event {
                 Event::Run(event) => self.add_progress(event, at),
                 Event::Clue(kind, text) => self.add_clue(kind, at, text),
@@ -90,7 +95,7 @@ impl RunBuilder {
                 Event::AllRegistered => self.facts.azure_registration.all_registered = Some(at.entry),
                 Event::Http(event) => {
                     let is_from_start = self.facts.has_banner || self.plugins.has_seen_launch;
-                    self.traffic.add(*event, sender.logger, is_from_start, &mut output.strings, secrets);
+                    self.traffic.add(*event, sender.logger, is_from_start, strings, secrets);
                 }
             }
         }
@@ -100,7 +105,12 @@ impl RunBuilder {
     pub fn add_line(&mut self, line: &Arrival, id: EntryId, output: &mut Output, secrets: &mut Collector) {
         let at = Mark { entry: id, time: line.time.or(self.facts.ended) };
         self.console.read(line, at, &mut self.facts, output);
-        self.add(Sender { at, ..Sender::default() }, output, secrets);
+        self.add(
+            Sender { at, ..Sender::default() },
+            &mut output.events.drain(..),
+            &mut output.strings,
+            secrets,
+        );
     }
 
     /// Closes what only the next line would have closed.

@@ -18,6 +18,7 @@ mod script;
 use foldhash::HashMap;
 
 use crate::model::{Finding, Run};
+use crate::threads;
 use case::Case;
 use catalogue::Catalogue;
 use context::Context;
@@ -65,14 +66,16 @@ impl Inquiry<'_> {
 
 pub(crate) fn diagnose(runs: &mut [Run]) {
     let mut latest_work = HashMap::default();
-    for number in 0..runs.len() {
-        let run = &runs[number];
-        let previous = latest_work.get(&run.unit).map(|&previous| &runs[previous]);
-        let findings = findings(run, previous);
+    let with_previous = runs.iter().map(|run| {
+        let previous = latest_work.get(&run.unit).copied();
         if !run.resources.is_empty() {
-            latest_work.insert(run.unit.clone(), number);
+            latest_work.insert(&run.unit, run);
         }
-        runs[number].findings = findings;
+        (run, previous)
+    });
+    let found = threads::map(with_previous.collect(), |(run, previous)| findings(run, previous));
+    for (run, findings) in runs.iter_mut().zip(found) {
+        run.findings = findings;
     }
 }
 

@@ -29,7 +29,6 @@ pub(crate) use output::Output;
 
 use crate::model::{Level, Origin};
 use crate::read::entries::Message;
-use crate::secrets::Collector;
 use crate::text::{Scan, Text, finder};
 
 /// A line of references this long is read only for the graph.
@@ -61,18 +60,17 @@ pub(crate) fn is_wanted(origin: Origin, level: Option<Level>, text: &[u8]) -> bo
     }
 }
 
-/// Adds a message's events to `output`, and its secret values to `secrets`.
-/// `provider` is the provider or backend that wrote it.
-pub(crate) fn read(message: &Message, provider: Option<&Text>, output: &mut Output, secrets: &mut Collector) {
+/// Adds a message's events and secret values to `output`. `provider` is the provider or backend that wrote it.
+pub(crate) fn read(message: &Message, provider: Option<&Text>, output: &mut Output) {
     match message.origin {
         Origin::Plugin if provider.is_some() => plugin_log::read_activity(message, output),
         Origin::Core => backend_log::read(message, output),
         _ => {}
     }
-    if timing_log::read(message, provider, output) || http::read(message, provider, output, secrets) {
+    if timing_log::read(message, provider, output) || http::read(message, provider, output) {
         return;
     }
-    secrets.collect_logged(message.origin, message.level, message.text, message.json);
+    output.secrets.scan_logged(message.origin, message.level, message.text, message.json);
     let is_known = match message.origin {
         Origin::Core => {
             resource_log::read(message, output).is_some()

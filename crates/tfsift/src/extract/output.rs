@@ -3,17 +3,19 @@ use bstr::ByteSlice;
 use super::address::is_resource;
 use crate::model::event::{Event, Report, Reporter, ResourceEvent, RunEvent};
 use crate::model::{ClueKind, Diagnostic};
+use crate::secrets::Scanner;
 use crate::text::{Interner, Text, shorten};
 
-/// Where extractors put their events.
+/// Where extractors put their events, and the secrets that they come across.
 #[derive(Default)]
 pub(crate) struct Output {
     pub events: Vec<Event>,
+    pub secrets: Scanner,
     /// Only saves memory. No result depends on what it holds.
     pub strings: Interner,
 }
 
-/// The strings are a cache, and events are taken after each message, so a copy can start empty.
+/// The strings are a cache, and the rest is taken after each message, so a copy can start empty.
 impl Clone for Output {
     fn clone(&self) -> Self {
         Self::default()

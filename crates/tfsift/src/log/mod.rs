@@ -1,5 +1,6 @@
 //! An analysed log: its model, and the way back from the model to the text.
 
+mod batch;
 mod follow;
 mod owners;
 mod pass;
@@ -241,7 +242,7 @@ impl<T, F: FnMut(&Message) -> Option<T>> Sink for FirstMessage<F, T> {
         if entry.kind == EntryKind::Log {
             self.first.get_or_insert(id);
         }
-        Admission { id, run: 0, logger: fingerprint(entry.logger) as u16, is_wanted: true }
+        Admission { id, logger: fingerprint(entry.logger) as u16, is_wanted: true }
     }
 
     fn message(&mut self, message: &Message) {

@@ -1,70 +1,61 @@
-//! The one pass: each entry is routed and indexed, and each message extracted and assembled.
+//! The one pass, a message at a time: number, extract, assemble. `batch.rs` takes the same steps on several cores.
 
-use crate::assemble::{Loggers, Runs, Sender};
+use crate::assemble::{Assembler, Loggers};
 use crate::extract::{self, Output};
-use crate::model::{EntryId, EntryKind, Level, Mark};
-use crate::read::entries::index::{Index, NO_RUN};
+use crate::model::{EntryId, EntryKind, Level};
 use crate::read::entries::{Admission, Arrival, Message, Sink};
-use crate::secrets::Collector;
 
 #[derive(Clone, Default)]
 pub(super) struct Pass {
-    pub index: Index,
-    pub loggers: Loggers,
-    pub runs: Runs,
-    pub secrets: Collector,
-    /// Entries that have a header.
-    pub log_entries: u64,
+    pub numbering: Numbering,
+    pub assembler: Assembler,
     output: Output,
 }
 
-impl Pass {
-    pub fn end_source(&mut self, size: u64, lines: u64) {
-        self.runs.end_source();
-        self.index.end_source(size, lines);
+/// What the framer must hear of each entry before it can go on.
+#[derive(Clone, Default)]
+pub(super) struct Numbering {
+    pub loggers: Loggers,
+    entries: u32,
+    /// Entries that have a header.
+    pub log_entries: u64,
+}
+
+impl Numbering {
+    #[inline(always)]
+    pub fn admit(&mut self, entry: &Arrival) -> Admission {
+        let is_logged = entry.kind == EntryKind::Log;
+        self.entries += 1;
+        self.log_entries += u64::from(is_logged);
+        Admission {
+            id: self.entries - 1,
+            logger: self.loggers.number(entry),
+            is_wanted: is_logged && extract::is_wanted(entry.origin, entry.level, entry.text),
+        }
     }
 }
 
 impl Sink for Pass {
     fn entry(&mut self, entry: &Arrival) -> Admission {
-        let id = self.index.count();
-        let logger = self.loggers.number(entry);
-        let route = self.runs.route(entry, id);
-        self.index.push(entry, route.run, logger);
-        let run = if route.is_repeat { NO_RUN } else { route.run };
-        let mut is_wanted = false;
-        match entry.kind {
-            EntryKind::Log => {
-                self.log_entries += 1;
-                is_wanted = extract::is_wanted(entry.origin, entry.level, entry.text);
-            }
-            EntryKind::Continuation | EntryKind::Relayed => {}
-            EntryKind::Console | EntryKind::Text | EntryKind::Wrapper => {
-                self.secrets.collect_text(entry.text);
-                match self.runs.all.get_mut(usize::from(run)) {
-                    Some(run) => run.add_line(entry, id, &mut self.output, &mut self.secrets),
-                    None => self.runs.add_line_outside_runs(entry, id),
-                }
-            }
-        }
-        Admission { id, run, logger, is_wanted }
+        let admission = self.numbering.admit(entry);
+        self.assembler.add_entry(entry, admission.logger);
+        admission
     }
 
     fn message(&mut self, message: &Message) {
-        let Some(run) = self.runs.all.get_mut(usize::from(message.run)) else {
-            return self.secrets.collect_text(message.json.unwrap_or(message.text));
-        };
-        let provider = self.loggers.all[usize::from(message.logger)].provider.as_ref();
-        extract::read(message, provider, &mut self.output, &mut self.secrets);
-        let at = Mark { entry: message.span.first, time: message.time };
-        run.add(Sender { at, logger: message.logger, provider }, &mut self.output, &mut self.secrets);
+        let provider = self.numbering.loggers.all[usize::from(message.logger)].provider.as_ref();
+        extract::read(message, provider, &mut self.output);
+        let Output { events, secrets, .. } = &mut self.output;
+        self.assembler.secrets.add_finds(secrets, 0..secrets.count());
+        secrets.clear();
+        self.assembler.add_message(message, provider, &mut events.drain(..));
     }
 
     fn seam(&mut self, before: &[u8], after: &[u8]) {
-        self.secrets.collect_seam(before, after);
+        self.assembler.secrets.collect_seam(before, after);
     }
 
     fn continues(&mut self, entry: EntryId, level: Option<Level>) {
-        self.index.mark_relayed(entry, level);
+        self.assembler.index.mark_relayed(entry, level);
     }
 }

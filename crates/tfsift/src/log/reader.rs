@@ -2,16 +2,20 @@
 
 mod archive;
 
-use super::pass::Pass;
+use std::sync::Arc;
+
+use super::batch::Batch;
+use super::pass::{Numbering, Pass};
 use super::{Log, Source};
-use crate::assemble::{self, AssembledRun};
+use crate::assemble::{self, AssembledRun, Assembler};
 use crate::read::entries::Framer;
-use crate::read::input::{self, Block, Input, Unpacked};
+use crate::read::input::{self, Input, Unpacked};
 use crate::read::limits;
 use crate::read::lines::Splitter;
 use crate::read::notice::FormNotice;
 use crate::read::refusal::Refusal;
 use crate::text::Scan;
+use crate::threads::{self, HandOver};
 use crate::{analysis, diagnosis};
 
 /// Reads one or more sources, such as a log and its console output, into one analysis.
@@ -61,9 +65,14 @@ impl Reader {
         job: usize,
         on_progress: &mut dyn FnMut(Progress),
     ) -> Result<(), Refusal> {
-        let unpacked = input.blocks(!self.forgets_text, |&Block { ref text, position }| {
-            self.push(text).map(|()| on_progress(Progress { bytes: position, ..self.progress() }))
-        })?;
+        let unpacked = if threads::ARE_AVAILABLE {
+            self.read_in_batches(input, on_progress)?
+        } else {
+            input.blocks(!self.forgets_text, |block| {
+                self.push(&block.text)
+                    .map(|()| on_progress(Progress { bytes: block.position, ..self.progress() }))
+            })?
+        };
         self.kept_bytes += unpacked.kept_bytes;
         match unpacked.damage {
             _ if self.kept_bytes > limits::KEPT_BYTES => Err(Refusal::TooLargeUnpacked),
@@ -72,22 +81,40 @@ impl Reader {
         }
     }
 
+    /// Frames on one thread, extracts on as many as there are, and assembles on this one.
+    fn read_in_batches(
+        &mut self,
+        input: &Input,
+        on_progress: &mut dyn FnMut(Progress),
+    ) -> Result<Unpacked, Refusal> {
+        let Self { splitter, framer, head, forgets_text, pass: Pass { numbering, assembler, .. }, .. } = self;
+        let frame = |hand_over: HandOver<Job>| {
+            let mut job = Job::default();
+            input.blocks(!*forgets_text, |block| {
+                keep_head(head, &block.text);
+                job.batch.frame(&mut block.text, splitter, framer, numbering);
+                job.extent = Extent::of(splitter, head);
+                job.progress = Progress { bytes: block.position, entries: numbering.log_entries };
+                // Only a refusal stops the assembling, and that one is returned in place of this.
+                if hand_over(&mut job) { Ok(()) } else { Err(Refusal::TooLarge) }
+            })
+        };
+        threads::pipeline(
+            frame,
+            |job| job.batch.extract(),
+            |Job { batch, extent, progress }| {
+                batch.assemble(assembler);
+                extent.check(assembler).map(|()| on_progress(*progress))
+            },
+        )?
+    }
+
     /// Takes the next chunk of a plain source. Where chunks are cut does not matter.
     pub fn push(&mut self, chunk: &[u8]) -> Result<(), Refusal> {
-        const HEAD: usize = 4096;
-        self.head.extend_from_slice(chunk.head(HEAD - self.head.len()));
-        let Self { splitter, framer, pass, .. } = self;
+        let Self { splitter, framer, pass, head, .. } = self;
+        keep_head(head, chunk);
         splitter.push(chunk, |line| framer.line(line, pass));
-        match () {
-            _ if splitter.size() > limits::FILE_BYTES => Err(Refusal::TooLarge),
-            _ if pass.index.count() > limits::ENTRIES => Err(Refusal::TooManyEntries),
-            _ if pass.runs.is_over_limit => Err(Refusal::TooManyRuns),
-            // A log can hold binary bodies, but not before its first entry.
-            _ if splitter.size() > 1 << 20 && pass.runs.all.is_empty() && self.head.contains(&0) => {
-                Err(input::refuse_other_text(&self.head))
-            }
-            _ => Ok(()),
-        }
+        Extent::of(splitter, head).check(&pass.assembler)
     }
 
     /// Ends a plain source, all of which has been pushed.
@@ -96,11 +123,11 @@ impl Reader {
     }
 
     pub fn progress(&self) -> Progress {
-        Progress { bytes: self.splitter.size(), entries: self.pass.log_entries }
+        Progress { bytes: self.splitter.size(), entries: self.pass.numbering.log_entries }
     }
 
     fn has_terraform(&self) -> bool {
-        self.pass.runs.all.iter().any(|run| run.facts.is_terraform)
+        self.pass.assembler.runs.all.iter().any(|run| run.facts.is_terraform)
     }
 
     fn end_source(&mut self, input: &Input, job: usize, unpacked: Unpacked) -> Result<(), Refusal> {
@@ -117,15 +144,18 @@ impl Reader {
             framer.line(line, pass);
         });
         framer.finish(pass);
-        let capture = pass.runs.capture();
-        pass.end_source(splitter.size(), splitter.lines());
-        let runs = &pass.runs.all[std::mem::replace(&mut self.runs_before, pass.runs.all.len())..];
+        let assembler = &mut pass.assembler;
+        let capture = assembler.runs.capture();
+        assembler.end_source(splitter.size(), splitter.lines());
+        let runs = &assembler.runs.all[std::mem::replace(&mut self.runs_before, assembler.runs.all.len())..];
         // A few pasted lines with an error in them are what someone has to go on, whoever wrote them.
-        let is_pasted_error = splitter.lines() < limits::PASTED_LINES
-            && matches!(input::refuse_other_text(&head), Refusal::NotALog)
-            && runs.iter().any(|run| run.facts.has_concluded);
-        if !is_pasted_error && !runs.iter().any(|run| run.facts.is_terraform) {
-            return Err(damage.map_or_else(|| input::refuse_other_text(&head), Refusal::BadArchive));
+        let is_pasted_error =
+            splitter.lines() < limits::PASTED_LINES && runs.iter().any(|run| run.facts.has_concluded);
+        if !runs.iter().any(|run| run.facts.is_terraform) {
+            match input::refuse_other_text(&head) {
+                Refusal::NotALog if is_pasted_error => {}
+                refusal => return Err(damage.map_or(refusal, Refusal::BadArchive)),
+            }
         }
         if framer.wrappers().learned.has_quoted_lines() {
             notices.push(FormNotice::QuotedLines);
@@ -162,10 +192,10 @@ impl Reader {
 
     /// A copy that lacks old runs and old calls, and so costs the same however much has been read.
     pub(super) fn copy_recent(&mut self) -> Self {
-        let mut all = std::mem::take(&mut self.pass.runs.all);
+        let mut all = std::mem::take(&mut self.pass.assembler.runs.all);
         let mut copy = self.clone();
-        copy.pass.runs.all = assemble::copy_recent(&mut all);
-        self.pass.runs.all = all;
+        copy.pass.assembler.runs.all = assemble::copy_recent(&mut all);
+        self.pass.assembler.runs.all = all;
         copy
     }
 
@@ -175,7 +205,11 @@ impl Reader {
             self.sources[0].notices.push(FormNotice::FilesLeftOut(self.files_left_out));
         }
         // In a block, so that the rest of the pass is freed before analysis needs room.
-        let Pass { mut index, loggers, runs, secrets, log_entries, .. } = { self.pass };
+        let Pass {
+            numbering: Numbering { loggers, log_entries, .. },
+            assembler: Assembler { mut index, runs, secrets, .. },
+            ..
+        } = { self.pass };
         let jobs: Vec<_> = self.sources.iter().map(|source| source.job).collect();
         let (assembled, run_numbers) = assemble::join_consoles(runs.finish(), &jobs);
         index.run_numbers = run_numbers;
@@ -186,16 +220,55 @@ impl Reader {
             let ends_mid_line = is_at_end && (source.damage.is_some() || source.ends_mid_line);
             analysis::analyse(&facts, exchanges, &loggers.all, ends_mid_line)
         };
-        let mut runs: Vec<_> = assembled.into_iter().map(analyse).collect();
+        let mut runs = threads::map(assembled, analyse);
         diagnosis::diagnose(&mut runs);
         Log {
             sources: self.sources,
             runs,
-            loggers: loggers.all,
+            loggers: Arc::unwrap_or_clone(loggers.all),
             entry_count: log_entries,
             index,
             owners: Default::default(),
             masker: secrets.into_masker(),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Job {
+    batch: Batch,
+    extent: Extent,
+    progress: Progress,
+}
+
+/// Keeps the start of a source, which tells what a file is if it is no log.
+fn keep_head(head: &mut Vec<u8>, chunk: &[u8]) {
+    const HEAD: usize = 4096;
+    head.extend_from_slice(chunk.head(HEAD - head.len()));
+}
+
+/// How much of a source has been framed.
+#[derive(Default)]
+struct Extent {
+    size: u64,
+    /// Why it is refused if it has had no run by now.
+    without_runs: Option<Refusal>,
+}
+
+impl Extent {
+    fn of(splitter: &Splitter, head: &[u8]) -> Self {
+        // A log can hold binary bodies, but not before its first entry.
+        let seems_binary = splitter.size() > 1 << 20 && head.contains(&0);
+        Self { size: splitter.size(), without_runs: seems_binary.then(|| input::refuse_other_text(head)) }
+    }
+
+    fn check(&mut self, assembler: &Assembler) -> Result<(), Refusal> {
+        match self.without_runs.take() {
+            _ if self.size > limits::FILE_BYTES => Err(Refusal::TooLarge),
+            _ if assembler.index.count() > limits::ENTRIES => Err(Refusal::TooManyEntries),
+            _ if assembler.runs.is_over_limit => Err(Refusal::TooManyRuns),
+            Some(refusal) if assembler.runs.all.is_empty() => Err(refusal),
+            _ => Ok(()),
         }
     }
 }

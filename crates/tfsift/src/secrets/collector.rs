@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::detect::{self, Detection, Reach, Scope};
 use super::known::{Extent, KnownValues};
 use super::masker::{Masker, TextKind};
+use super::scanner::{self, Find, LONGEST_LEAD, Scanner};
 use super::suppressed::{Command, SuppressedCommands};
 use super::wrapping::Joined;
-use super::{Kind, classify, escape, identity, spellings, state};
+use super::{Kind, classify, escape, identity, spellings};
 use crate::model::{Exchange, Level, Origin};
 use crate::text::{Scan, fingerprint};
 
@@ -19,21 +20,6 @@ const PIECE: usize = 1024;
 const SEAM: usize = PIECE + 256;
 /// Console lines are searched together, since a plan sets a name and its value on lines of their own.
 const CONSOLE_BATCH: usize = 64 << 10;
-
-/// How the plugin SDKs begin their tracing of each call. These have fixed fields, and no values.
-const SDK_TRACING: [&str; 11] = [
-    "Received request",
-    "Served request",
-    "Received downstream response",
-    "Sending request downstream",
-    "calling downstream server",
-    "Calling downstream",
-    "Called downstream",
-    "Calling provider defined ",
-    "Called provider defined ",
-    "Announced client capabilities",
-    "Found ",
-];
 
 #[derive(Clone)]
 struct Value {
@@ -52,9 +38,6 @@ pub(crate) struct Collector {
     seams: Vec<(Vec<u8>, usize)>,
     console: Vec<u8>,
     suppressed: SuppressedCommands,
-    /// Whether a header of this name is worth a look.
-    header_names: HashMap<Box<[u8]>, bool>,
-    recent_headers: [u64; 32],
     /// Lines that may still be part of a private key that began in an earlier message.
     pem_lines: u8,
     detections: Vec<Detection>,
@@ -155,23 +138,20 @@ impl Collector {
         }
     }
 
-    /// A message that is not about HTTP. `json` is its whole record, in a JSON log.
-    pub fn collect_logged(&mut self, origin: Origin, level: Option<Level>, text: &[u8], json: Option<&[u8]>) {
-        let is_bookkeeping = match (origin, level) {
-            (Origin::Core, Some(Level::Trace)) => true,
-            (Origin::Core, Some(Level::Debug)) => {
-                text.starts_with(b"ReferenceTransformer: ") || text.starts_with(b"ProviderTransformer: ")
+    /// Takes some of what a `Scanner` found.
+    pub fn add_finds(&mut self, scanner: &Scanner, finds: Range<usize>) {
+        for find in &scanner.finds[finds] {
+            match find {
+                Find::Detected(detection) => self.remember_detected(&scanner.excerpts, detection.clone(), 0),
+                Find::Stored(range) => self.remember_stored(&scanner.excerpts[range.clone()]),
             }
-            (Origin::Plugin, Some(Level::Trace)) => text.starts_with_any(&SDK_TRACING),
-            // The AWS provider says this before each call.
-            (Origin::Plugin, Some(Level::Debug)) => text.starts_with(b"setting endpoint"),
-            _ => false,
-        };
-        if is_bookkeeping {
-            return;
         }
-        self.search(json.unwrap_or(text), Scope::Ordinary);
+    }
+
+    /// Looks for what spans several messages. `json` is the message's whole record, in a JSON log.
+    pub fn follow(&mut self, origin: Origin, level: Option<Level>, text: &[u8], json: Option<&[u8]>) {
         match (origin, json) {
+            (Origin::Plugin, _) if scanner::is_bookkeeping(origin, level, text) => {}
             (Origin::Plugin, _) => self.follow_private_key(text),
             (Origin::Ui, Some(record)) => self.suppressed.read_record(text, record),
             // Before 0.15, a provisioner's error was logged too.
@@ -192,53 +172,18 @@ impl Collector {
         }
     }
 
-    pub fn collect_headers<'a>(&mut self, headers: impl IntoIterator<Item = (&'a [u8], &'a [u8])>) {
-        for (name, value) in headers.into_iter().filter(|(_, value)| value.len() >= classify::SHORTEST_SPREAD)
-        {
-            if self.is_secret_header(name) {
-                // The same credentials come with call after call.
-                let print = fingerprint((name, value));
-                if std::mem::replace(&mut self.recent_headers[print as usize % 32], print) == print {
-                    continue;
-                }
-                let mut detections = std::mem::take(&mut self.detections);
-                detect::find_named(name, value, &mut detections);
-                self.remember_all(value, detections, 0);
-            } else if value.starts_with(b"http") {
-                self.collect_url(value);
-            }
-        }
-    }
-
-    /// A request's or a response's body, with all that is known of its exchange so far.
-    pub fn collect_body(&mut self, body: &[u8], status: Option<u16>, exchange: &Exchange) {
-        if !body.is_empty() {
-            let is_error = status.is_some_and(|status| status >= 400);
-            self.search(body, if is_error { Scope::Ordinary } else { Scope::of(exchange) });
-            state::sensitive_values(body, |value| self.remember_stored(value));
-        }
-    }
-
-    fn is_secret_header(&mut self, header: &[u8]) -> bool {
-        const MOST_NAMES: usize = 1000;
-        self.header_names.get(header).copied().unwrap_or_else(|| {
-            let is_secret_header = detect::names::rule_for(header).is_some();
-            if self.header_names.len() < MOST_NAMES {
-                self.header_names.insert(header.into(), is_secret_header);
-            }
-            is_secret_header
-        })
-    }
-
-    pub fn collect_url(&mut self, url: &[u8]) {
-        if let Some(at) = memchr::memchr2(b'?', b'@', url) {
-            self.search(if url[at] == b'?' { &url[at..] } else { url }, Scope::Ordinary);
+    /// A body that was scanned before its request was known. Some requests make more of it secret.
+    pub fn collect_answer(&mut self, body: &[u8], status: Option<u16>, exchange: &Exchange) {
+        let is_error = status.is_some_and(|status| status >= 400);
+        let scope = if is_error || body.is_empty() { Scope::Ordinary } else { Scope::of(exchange) };
+        if scope != Scope::Ordinary {
+            self.search(body, scope);
         }
     }
 
     /// Two pieces of one line, which core or a container runtime cut apart.
     pub fn collect_seam(&mut self, before: &[u8], after: &[u8]) {
-        let (before, after) = (&before[before.len().saturating_sub(SEAM)..], after.head(SEAM));
+        let (before, after) = around_seam(before, after);
         let before = before.rsplit_once_str("\n").map_or(before, |(_, line)| line);
         self.seams.push(([before, after].concat(), before.len()));
     }
@@ -250,29 +195,34 @@ impl Collector {
     }
 
     pub(super) fn remember_all(&mut self, text: &[u8], mut detections: Vec<Detection>, depth: u8) {
-        for Detection { range, kind, spreads, lead } in detections.drain(..) {
-            match lead {
-                _ if spreads => self.remember(&text[range], kind, depth),
-                Some(start) if depth == 0 && range.len() < PIECE => {
-                    // Its name, if that is on the same line.
-                    let lead = &text[start..range.start];
-                    let lead = if lead.len() > 200 || lead.contains(&b'\n') { 0 } else { lead.len() };
-                    if lead > 0 || !classify::is_common(&text[range.clone()]) {
-                        self.identities.insert(identity(&text[range.clone()]));
-                        self.add(&text[range.start - lead..range.end], kind, Some(lead..lead + range.len()));
-                    }
-                }
-                _ if kind == Kind::Signature || depth > 0 => {}
-                _ => _ = self.identities.insert(identity(&text[range])),
-            }
+        for detection in detections.drain(..) {
+            self.remember_detected(text, detection, depth);
         }
         self.detections = detections;
     }
 
+    fn remember_detected(&mut self, text: &[u8], detection: Detection, depth: u8) {
+        let Detection { range, kind, spreads, lead } = detection;
+        match lead {
+            _ if spreads => self.remember(&text[range], kind, depth),
+            Some(start) if depth == 0 && range.len() < PIECE => {
+                // Its name, if that is on the same line.
+                let lead = &text[start..range.start];
+                let lead = if lead.len() > LONGEST_LEAD || lead.contains(&b'\n') { 0 } else { lead.len() };
+                if lead > 0 || !classify::is_common(&text[range.clone()]) {
+                    self.identities.insert(identity(&text[range.clone()]));
+                    self.add(&text[range.start - lead..range.end], kind, Some(lead..lead + range.len()));
+                }
+            }
+            _ if kind == Kind::Signature || depth > 0 => {}
+            _ => _ = self.identities.insert(identity(&text[range])),
+        }
+    }
+
     /// A value that a state file marks as sensitive.
-    fn remember_stored(&mut self, value: &str) {
-        if !classify::is_common(value.as_bytes()) && !classify::is_placeholder(value.as_bytes()) {
-            self.remember(value.as_bytes(), Kind::Secret, 0);
+    fn remember_stored(&mut self, value: &[u8]) {
+        if !classify::is_common(value) && !classify::is_placeholder(value) {
+            self.remember(value, Kind::Secret, 0);
         }
     }
 
@@ -370,6 +320,11 @@ impl Collector {
             add_halves(text, *cut, known);
         }
     }
+}
+
+/// As much of the two pieces of a line as `collect_seam` looks at.
+pub(crate) fn around_seam<'a>(before: &'a [u8], after: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+    (&before[before.len().saturating_sub(SEAM)..], after.head(SEAM))
 }
 
 fn add_spellings(value: &[u8], kind: Kind, id: u64, known: &mut KnownValues) {

@@ -1,8 +1,8 @@
 //! Finds secrets and identifiers in text, and hides or replaces them. It knows no `Log`.
 //!
 //! ```text
-//! the pass → Collector → Masker → the page, report, search
-//!                          └→ Redactor (+ identifiers, the user's choices) → exports, and their Tally
+//! Scanner → Collector → Masker → the page, report, search
+//!                         └→ Redactor (+ identifiers, the user's choices) → exports, and their Tally
 //! ```
 //!
 //! `detect` finds secrets by where they stand and by their shape. `known` finds those values again,
@@ -25,6 +25,7 @@ mod own_words;
 mod public;
 mod randomness;
 mod redactor;
+mod scanner;
 mod spellings;
 mod state;
 mod suppressed;
@@ -37,7 +38,7 @@ mod wrapping;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-pub(crate) use collector::Collector;
+pub(crate) use collector::{Collector, around_seam};
 pub(crate) use escape::decoded as unescaped;
 pub use kind::Kind;
 pub use marked::Marked;
@@ -48,6 +49,7 @@ pub(crate) use masks::Mask;
 pub use own_words::{BadPattern, OwnWord};
 pub use redactor::Choices;
 pub(crate) use redactor::Redactor;
+pub(crate) use scanner::Scanner;
 pub(crate) use tally::{Excerpt, Tally};
 pub use tally::{Found, Group, Item, OwnWordCount};
 

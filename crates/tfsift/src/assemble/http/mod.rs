@@ -85,7 +85,7 @@ impl Traffic {
             }
             HttpKind::LateBody { span, is_request, body } => {
                 let Some(number) = self.latest_sides.take(key, is_request) else {
-                    return secrets.collect_body(&body.body, None, &exchange);
+                    return secrets.collect_answer(&body.body, None, &exchange);
                 };
                 let exchange = &mut self.exchanges[number];
                 if let Some(side) = if is_request { &mut exchange.request } else { &mut exchange.response } {
@@ -94,13 +94,13 @@ impl Traffic {
                 if is_request {
                     exchange.subject = body::subject(&body.body).map(|subject| strings.get(&subject));
                     exchange.body_print = body::print(&body.body);
-                    return secrets.collect_body(&body.body, None, exchange);
+                    return secrets.collect_answer(&body.body, None, exchange);
                 }
                 (number, Response { status: exchange.status, ..body })
             }
             HttpKind::Body(span, response) => {
                 let Some(mut answer) = self.awaited(&response, logger) else {
-                    return secrets.collect_body(&response.body, response.status, &exchange);
+                    return secrets.collect_answer(&response.body, response.status, &exchange);
                 };
                 answer.side.body = Some(span);
                 (self.answer(answer, &response), response)
@@ -116,7 +116,7 @@ impl Traffic {
             }
         };
         self.describe(number, &response, strings);
-        secrets.collect_body(&response.body, response.status, &self.exchanges[number]);
+        secrets.collect_answer(&response.body, response.status, &self.exchanges[number]);
     }
 
     /// A retried call gets the same error again and again.

@@ -7,20 +7,19 @@ use super::parsed::{Link, ParsedHttp, Part, Role, RpcFields};
 use crate::model::event::{HttpEvent, HttpKind, PairedBy, Response};
 use crate::model::{Exchange, Rpc, Side, host_and_path};
 use crate::read::entries::Message;
-use crate::secrets::Collector;
+use crate::secrets::Scanner;
 use crate::text::{Interner, Scan, Text, fingerprint, shorten, text};
 
 const REQUEST_ID_HEADERS: [&str; 5] =
     ["x-amzn-requestid", "x-amz-request-id", "x-ms-request-id", "x-request-id", "request-id"];
 
-/// Collects the secrets in all but a response's body. Which of its values are secret depends on the request.
 pub(super) fn build(
     dialect: &'static str,
     parsed: ParsedHttp,
     message: &Message,
     provider: Option<&Text>,
     strings: &mut Interner,
-    secrets: &mut Collector,
+    secrets: &mut Scanner,
 ) -> Option<HttpEvent> {
     let first = parsed.request.as_ref().or(parsed.response.as_ref())?;
     let url = url(first, strings);
@@ -46,8 +45,8 @@ pub(super) fn build(
         exchange.subject = body::subject(&request.body).and_then(|subject| unless_empty(&subject, strings));
         exchange.request = Some(side);
         exchange.body_print = body::print(&request.body);
-        collect_head(request, secrets);
-        secrets.collect_body(&request.body, None, &exchange);
+        scan_head(request, secrets);
+        secrets.scan_body(&request.body, Some(&exchange));
     }
     let rpc = rpc(&parsed.rpc, strings);
     let error = (!parsed.error.is_empty()).then(|| shorten(&parsed.error.to_str_lossy(), 600).into());
@@ -62,7 +61,8 @@ pub(super) fn build(
         }
         (role, request, Some(mut part)) => {
             let response = take_response(&mut part, paired_by, duration_ms);
-            collect_head(&part, secrets);
+            scan_head(&part, secrets);
+            secrets.scan_body(&response.body, None);
             if request.is_some() {
                 HttpKind::Both(response)
             } else if matches!(role, Role::RequestBody | Role::ResponseBody) {
@@ -79,7 +79,6 @@ pub(super) fn build(
                     REQUEST_ID_HEADERS.iter().find_map(|name| part.header(name)).map(fingerprint);
                 let length = part.header("content-length").and_then(Scan::number);
                 if role == Role::HeadersOnly && length != Some(0) {
-                    secrets.collect_body(&response.body, part.status, &exchange);
                     HttpKind::Headers { side, length }
                 } else {
                     HttpKind::Response(side, response)
@@ -90,9 +89,9 @@ pub(super) fn build(
     Some(HttpEvent { exchange, rpc, error, key, kind })
 }
 
-fn collect_head(part: &Part, secrets: &mut Collector) {
-    secrets.collect_headers(part.headers.iter().map(|(name, value)| (&name[..], &value[..])));
-    secrets.collect_url(&part.target);
+fn scan_head(part: &Part, secrets: &mut Scanner) {
+    secrets.scan_headers(part.headers.iter().map(|(name, value)| (&name[..], &value[..])));
+    secrets.scan_url(&part.target);
 }
 
 fn unless_empty(bytes: &[u8], strings: &mut Interner) -> Option<Text> {

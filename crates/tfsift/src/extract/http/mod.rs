@@ -12,21 +12,17 @@ use super::Output;
 use crate::model::event::Event;
 use crate::model::{HttpMessage, Level, Origin};
 use crate::read::entries::Message;
-use crate::secrets::Collector;
 use crate::text::Text;
 
 /// Returns whether the message was about HTTP.
-pub(super) fn read(
-    message: &Message,
-    provider: Option<&Text>,
-    output: &mut Output,
-    secrets: &mut Collector,
-) -> bool {
+pub(super) fn read(message: &Message, provider: Option<&Text>, output: &mut Output) -> bool {
     if message.origin == Origin::Ui || message.level == Some(Level::Trace) && message.origin == Origin::Core {
         return false;
     }
     let Some((dialect, parsed)) = dialects::recognise(message) else { return false };
-    if let Some(event) = event::build(dialect, parsed, message, provider, &mut output.strings, secrets) {
+    if let Some(event) =
+        event::build(dialect, parsed, message, provider, &mut output.strings, &mut output.secrets)
+    {
         output.push(Event::Http(Box::new(event)));
     }
     true

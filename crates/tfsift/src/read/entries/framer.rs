@@ -202,8 +202,10 @@ impl Streams {
     fn open(&mut self, entry: Arrival, header: &Header, indent: usize, sink: &mut impl Sink) {
         let stream = &mut self.all[entry.stream];
         stream.close(sink);
-        // A plugin's last message must be delivered before the entry that reports its exit.
-        if header.origin == Origin::Launcher && header.payload.starts_with(b"plugin process exited") {
+        // A plugin's last message must be delivered before the entry that reports its exit, or the next run.
+        if header.origin == Origin::Launcher && header.payload.starts_with(b"plugin process exited")
+            || header.is_banner()
+        {
             stream.relay.finish(sink);
         }
         let text = header.text();
@@ -218,14 +220,14 @@ impl Streams {
             text,
             ..entry
         };
-        let Admission { id, run, logger, is_wanted } = sink.entry(&entry);
+        let Admission { id, logger, is_wanted } = sink.entry(&entry);
         self.last_entry = Some(id);
         stream.in_console = false;
         stream.logs_to_console = entry.captured.is_some_and(|captured| captured.kind.is_printed());
 
         let record = &mut stream.record;
         (record.is_open, record.is_wanted, record.lines, record.indent) = (true, is_wanted, 1, indent);
-        (record.span, record.run, record.logger) = (Span::of(id), run, logger);
+        (record.span, record.logger) = (Span::of(id), logger);
         (record.time, record.level, record.origin) = (entry.time, level, origin);
         (record.is_tagged, record.payload_length) = (header.inner_header > 0, header.payload.len());
         record.is_complete = header.is_complete;

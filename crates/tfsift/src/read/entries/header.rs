@@ -65,6 +65,12 @@ impl<'a> Header<'a> {
         Self { stamp, level, origin, logger, payload, inner_header, json: None, is_complete: false }
     }
 
+    /// Whether this is the entry that a run starts with.
+    #[inline(always)]
+    pub fn is_banner(&self) -> bool {
+        self.text().starts_with_any(&["Terraform version: ", "OpenTofu version: "])
+    }
+
     pub fn text(&self) -> &[u8] {
         &self.payload[self.inner_header..]
     }

@@ -56,6 +56,13 @@ impl Index {
         page.mark_relayed((id - page.first) as usize, level);
     }
 
+    /// The run that the pass gave an entry, before runs are joined.
+    pub fn first_run_of(&self, id: EntryId) -> u16 {
+        let full = || &*self.full_pages[self.full_pages.partition_point(|page| page.first <= id) - 1];
+        let page = self.last_page.as_ref().filter(|page| page.first <= id).unwrap_or_else(full);
+        page.writer((id - page.first) as usize).0
+    }
+
     pub fn end_source(&mut self, size: u64, lines: u64) {
         self.ends.push((size, lines));
     }

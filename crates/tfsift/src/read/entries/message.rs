@@ -8,7 +8,6 @@ use crate::model::{Level, Millis, Origin, Span};
 #[derive(Clone, Copy)]
 pub(crate) struct Message<'a> {
     pub span: Span,
-    pub run: u16,
     pub time: Option<Millis>,
     pub level: Option<Level>,
     pub origin: Origin,

@@ -10,7 +10,6 @@ use crate::text::Scan;
 pub(super) struct OpenMessage {
     pub is_open: bool,
     pub span: Span,
-    pub run: u16,
     pub logger: u16,
     pub time: Option<Millis>,
     pub level: Option<Level>,
@@ -32,9 +31,9 @@ pub(super) struct OpenMessage {
 
 impl OpenMessage {
     pub fn message(&self) -> Message<'_> {
-        let Self { span, run, time, level, origin, logger, .. } = *self;
+        let Self { span, time, level, origin, logger, .. } = *self;
         let json = (!self.json.is_empty()).then_some(&self.json[..]);
-        Message { span, run, time, level, origin, logger, text: self.text.trim_ascii_end(), json }
+        Message { span, time, level, origin, logger, text: self.text.trim_ascii_end(), json }
     }
 
     pub fn append(&mut self, text: &[u8]) {

@@ -65,7 +65,5 @@ pub(crate) fn entry_words(line: &[u8]) -> Option<&[u8]> {
 
 /// Whether `line` is the entry that a run starts with.
 pub(super) fn is_banner(line: &[u8]) -> bool {
-    const BANNERS: [&str; 2] = ["Terraform version: ", "OpenTofu version: "];
-    line.head(100).cut(" version: ").is_some()
-        && header(line).is_some_and(|header| header.text().starts_with_any(&BANNERS))
+    line.head(100).cut(" version: ").is_some() && header(line).is_some_and(|header| header.is_banner())
 }

@@ -97,7 +97,7 @@ impl Relay {
 impl Unfinished {
     fn goes_on_with(&self, line: &OpenMessage) -> bool {
         let record = &self.record;
-        if !record.is_open || record.logger != line.logger || record.run != line.run || line.is_tagged {
+        if !record.is_open || record.logger != line.logger || line.is_tagged {
             return false;
         }
         let pause = line.time.zip(self.latest).map_or(0, |(now, before)| now - before);

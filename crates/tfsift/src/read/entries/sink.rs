@@ -35,7 +35,6 @@ pub(crate) struct Arrival<'a> {
 /// The numbers that the sink gave an entry, and whether it wants the message.
 pub(crate) struct Admission {
     pub id: EntryId,
-    pub run: u16,
     pub logger: u16,
     /// The text of an unwanted entry is never copied.
     pub is_wanted: bool,

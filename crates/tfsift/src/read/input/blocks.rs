@@ -3,12 +3,12 @@
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use super::ahead::HandOver;
 use super::kept::KeptText;
 use super::source::ByteSource;
 use crate::read::limits;
 use crate::read::notice::FormNotice;
 use crate::read::refusal::Refusal;
+use crate::threads::HandOver;
 
 /// Each block wakes the other thread, which is slow. With one thread, fitting the cache matters more.
 const BLOCK_BYTES: usize = KeptText::BLOCK * if cfg!(target_family = "wasm") { 1 } else { 4 };

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::ahead::{self, HandOver};
 use super::archive::{self, Member};
 use super::blocks::{Block, BlockWriter, Unpacked};
 use super::bomb::{Guarded, Meter, Metered};
@@ -18,6 +17,7 @@ use crate::read::layout::{Layout, SAMPLE_BYTES};
 use crate::read::limits;
 use crate::read::notice::FormNotice;
 use crate::read::refusal::Refusal;
+use crate::threads::{self, HandOver};
 
 /// A file whose start has been looked at.
 #[derive(Clone)]
@@ -141,9 +141,9 @@ impl Input {
     pub(crate) fn blocks<E: From<Refusal>>(
         &self,
         keeps_text: bool,
-        take: impl FnMut(&Block) -> Result<(), E>,
+        take: impl FnMut(&mut Block) -> Result<(), E>,
     ) -> Result<Unpacked, E> {
-        Ok(ahead::overlap(|hand_over| self.fill(keeps_text, hand_over), take)??)
+        Ok(threads::overlap(|hand_over| self.fill(keeps_text, hand_over), take)??)
     }
 
     fn fill(&self, keeps_text: bool, hand_over: HandOver<Block>) -> Result<Unpacked, Refusal> {

@@ -1,6 +1,5 @@
 //! From a file's bytes to UTF-8 text that can be read again by range.
 
-mod ahead;
 mod archive;
 mod blocks;
 mod bomb;
@@ -13,7 +12,7 @@ mod source;
 mod utf16;
 
 pub use archive::Member;
-pub(crate) use blocks::{Block, Unpacked};
+pub(crate) use blocks::Unpacked;
 pub use file::Input;
 pub(crate) use growing::GrowingText;
 pub(crate) use sniff::refuse_other_text;

@@ -1,0 +1,30 @@
+//! The functions of `several.rs`, on one thread.
+
+use super::HandOver;
+
+pub(crate) fn overlap<B, T, E>(
+    fill: impl FnOnce(HandOver<B>) -> T,
+    mut take: impl FnMut(&mut B) -> Result<(), E>,
+) -> Result<T, E> {
+    let mut taken = Ok(());
+    let filled = fill(&mut |buffer| {
+        taken = take(buffer);
+        taken.is_ok()
+    });
+    taken.map(|()| filled)
+}
+
+pub(crate) fn pipeline<B, T, E>(
+    fill: impl FnOnce(HandOver<B>) -> T,
+    work: impl Fn(&mut B),
+    mut take: impl FnMut(&mut B) -> Result<(), E>,
+) -> Result<T, E> {
+    overlap(fill, |buffer| {
+        work(buffer);
+        take(buffer)
+    })
+}
+
+pub(crate) fn map<T, U>(items: Vec<T>, change: impl Fn(T) -> U) -> Vec<U> {
+    items.into_iter().map(change).collect()
+}
