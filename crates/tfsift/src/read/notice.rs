@@ -20,6 +20,8 @@ pub enum FormNotice {
     /// An export stops in mid-record.
     ExportDamaged,
     TerragruntJson,
+    /// A container runtime wrote lines in parts.
+    PartsJoined,
     /// Lines were broken at this width, and have been joined.
     WrapsJoined(usize),
     /// Lines were broken at about this width, and could not be joined.
@@ -69,6 +71,9 @@ impl fmt::Display for FormNotice {
             ),
             Self::ExportDamaged => {
                 write!(out, "This export is damaged or cut short. Its records were read up to that point.")
+            }
+            Self::PartsJoined => {
+                write!(out, "Lines that the container runtime split were joined. {RENUMBERED}")
             }
             Self::TerragruntJson => {
                 write!(out, "Terragrunt's JSON records were split into lines. {RENUMBERED}")

@@ -33,7 +33,9 @@ pub enum Refusal {
     TooManyMembers,
     #[error("This archive has no member of that name.")]
     NoSuchMember,
-    #[error("This archive cannot be unpacked: it is damaged, cut short or encrypted ({0}).")]
+    #[error(
+        "This archive cannot be unpacked: it is damaged, cut short, encrypted or packed in a rare way ({0})."
+    )]
     BadArchive(String),
     #[error("Archives are nested more than {} deep here. Unpack the log first.", limits::ARCHIVE_DEPTH)]
     TooDeep,

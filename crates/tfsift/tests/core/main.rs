@@ -19,6 +19,7 @@ mod pairing;
 mod prefixes;
 mod profile;
 mod properties;
+mod real_forms;
 mod recorded;
 mod support;
 mod traffic;

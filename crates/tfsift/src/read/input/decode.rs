@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
 use bstr::ByteSlice;
+use ruzstd::decoding::BlockDecodingStrategy::UptoBlocks;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
@@ -70,11 +71,13 @@ struct ZstdFrames<R> {
     packed: R,
     frame: FrameDecoder,
     in_frame: bool,
+    /// It is reported once the text before it has been read.
+    damage: Option<io::Error>,
 }
 
 impl<R: BufRead> ZstdFrames<R> {
     fn new(packed: R) -> Self {
-        Self { packed, frame: FrameDecoder::new(), in_frame: false }
+        Self { packed, frame: FrameDecoder::new(), in_frame: false, damage: None }
     }
 }
 
@@ -83,13 +86,21 @@ impl<R: BufRead> Read for ZstdFrames<R> {
         loop {
             if self.in_frame {
                 while self.frame.can_collect() == 0 && !self.frame.is_finished() {
-                    let one_block = ruzstd::decoding::BlockDecodingStrategy::UptoBlocks(1);
-                    self.frame.decode_blocks(&mut self.packed, one_block).map_err(io::Error::other)?;
+                    if let Err(error) = self.frame.decode_blocks(&mut self.packed, UptoBlocks(1)) {
+                        // The decoder holds megabytes back until its frame ends, so it is given an end.
+                        const EMPTY_LAST_BLOCK_AND_CHECKSUM: &[u8] = &[1, 0, 0, 0, 0, 0, 0];
+                        let ended = self.frame.decode_blocks(EMPTY_LAST_BLOCK_AND_CHECKSUM, UptoBlocks(1));
+                        ended.map_err(io::Error::other)?;
+                        self.damage = Some(io::Error::other(error));
+                    }
                 }
                 match self.frame.read(buffer)? {
                     0 if !buffer.is_empty() => self.in_frame = false,
                     count => return Ok(count),
                 }
+            }
+            if let Some(damage) = self.damage.take() {
+                return Err(damage);
             }
             if self.packed.fill_buf()?.is_empty() {
                 return Ok(0);

@@ -8,6 +8,7 @@ mod columns;
 mod json;
 mod json_walk;
 mod lines;
+mod parts;
 mod quoted;
 mod rows;
 mod table;
@@ -30,12 +31,16 @@ pub(crate) enum Layout {
     Quoted(quoted::QuotedField),
     Terragrunt(terragrunt::Records),
     Wrapped(wraps::Width),
+    Parts,
 }
 
 impl Layout {
     /// `sample` is the first `SAMPLE_BYTES` of the text, or all of it.
     pub fn detect(sample: &[u8]) -> Self {
         let sample = lines::Sample::new(sample, sample.len() >= SAMPLE_BYTES);
+        if parts::detect(sample) {
+            return Self::Parts;
+        }
         if let Some(records) = terragrunt::Records::detect(sample) {
             return Self::Terragrunt(records);
         }
@@ -76,6 +81,10 @@ impl Layout {
             Self::Terragrunt(records) => {
                 notices.push(FormNotice::TerragruntJson);
                 records.extract(file, log)
+            }
+            Self::Parts => {
+                notices.push(FormNotice::PartsJoined);
+                parts::join(file, log)
             }
             Self::Wrapped(width) => {
                 notices.push(FormNotice::WrapsJoined(width.columns));
