@@ -182,15 +182,30 @@ fn an_ignored_signal_stays_ignored_and_a_fatal_one_is_ours_too() {
 
 #[test]
 fn a_full_disk_does_not_stop_the_apply() {
-    // A device that is always full, and a limit that the log soon reaches and the state does not.
-    for script in [r#"exec "$0" run --log /dev/full -- "$@""#, r#"ulimit -f 8; exec "$0" run -- "$@""#] {
-        let workspace = Workspace::new("terraform", HELD);
-        workspace.write("go", "");
-        let mut command = workspace.program("sh");
-        command.args(["-c", script, TFSIFT, "terraform", "apply", "-auto-approve"]);
-        let (status, screen) = Terminal::start(&command).finish();
-        assert!(status.success() && screen.contains("The command goes on."), "{screen}");
-        assert_eq!(state(&workspace), ["first ok", "held ok", "last ok"]);
+    // The log soon reaches this limit on a file's size, and the state does not.
+    let limited = r#"ulimit -f 8; exec "$@""#;
+    for (configuration, outcome) in [(HELD, Outcome::Succeeded), (FAILING, Outcome::Failed)] {
+        // `/dev/full` has no room even for the first line.
+        let [plain, cut, lost] = [None, Some("capture.log"), Some("/dev/full")].map(|log| {
+            let workspace = Workspace::new("terraform", configuration);
+            workspace.write("go", "");
+            let mut command = workspace.program("sh");
+            command
+                .args(["-c", limited, "sh"])
+                .args(log.iter().flat_map(|log| [TFSIFT, "run", "--log", log, "--"]));
+            let (status, screen) =
+                Terminal::start(command.args(["terraform", "apply", "-auto-approve"])).finish();
+            assert_eq!(screen.contains("The command goes on."), log.is_some(), "{screen}");
+            (workspace, status)
+        });
+        assert_eq!(plain.1.success(), outcome == Outcome::Succeeded);
+        assert!(!state(&plain.0).is_empty());
+        for (workspace, status) in [&cut, &lost] {
+            assert_eq!((*status, state(workspace)), (plain.1, state(&plain.0)));
+        }
+        let log = Log::from_text(capture(&cut.0)).unwrap();
+        let outcomes: Vec<_> = log.runs.iter().map(|run| (run.outcome, run.outcome_inferred)).collect();
+        assert_eq!(outcomes, [(outcome, false)], "{}", capture(&cut.0));
     }
 }
 

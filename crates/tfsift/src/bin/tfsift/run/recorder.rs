@@ -13,7 +13,7 @@ use jiff::tz::TimeZone;
 use tfsift::read::capture::{Kind, Line};
 
 use super::spool::Spool;
-use super::{platform, say};
+use super::{platform, say, store};
 
 /// How often the log is copied while the console is silent.
 const TICK: Duration = Duration::from_millis(50);
@@ -159,8 +159,17 @@ impl Recorder {
                 self.console(stream, time, b"\n");
             }
         }
-        self.line(Kind::Exit, time, exit);
         self.flush();
+        self.line(Kind::Exit, time, exit);
+        // Parallel units share the file, so its last lines may be another's exit.
+        if self.write_batch().is_err() && self.process.is_empty() {
+            self.line(Kind::Gap, time, b"there was no room for it");
+            self.line(Kind::Exit, time, exit);
+            if store::make_room(&self.path, self.batch.len() as u64).is_ok() {
+                self.is_torn = false;
+                self.flush();
+            }
+        }
     }
 
     fn copy_log(&mut self) {
@@ -229,8 +238,14 @@ impl Recorder {
     }
 
     fn flush(&mut self) {
+        if let Err(error) = self.write_batch() {
+            self.stop_log(&error.to_string());
+        }
+    }
+
+    fn write_batch(&mut self) -> io::Result<()> {
         if self.batch.is_empty() {
-            return;
+            return Ok(());
         }
         if self.is_torn {
             self.batch.insert(0, b'\n');
@@ -238,9 +253,7 @@ impl Recorder {
         let written = self.file.write_all(&self.batch);
         self.batch.clear();
         self.is_torn = written.is_err();
-        if let Err(error) = written {
-            self.stop_log(&error.to_string());
-        }
+        written
     }
 }
 

@@ -64,6 +64,18 @@ fn create_new(path: PathBuf) -> io::Result<(PathBuf, File)> {
     Ok((path, file))
 }
 
+/// Cuts whole lines off the end of a capture that cannot grow, so that `bytes` more fit.
+pub fn make_room(path: &Path, bytes: u64) -> io::Result<()> {
+    const LOOK_BACK: u64 = 1 << 20;
+    let mut file = File::options().read(true).write(true).open(path)?;
+    let end = file.metadata()?.len().saturating_sub(bytes);
+    let start = file.seek(SeekFrom::Start(end.saturating_sub(LOOK_BACK)))?;
+    let mut kept = Vec::new();
+    (&file).take(end - start).read_to_end(&mut kept)?;
+    let last = kept.rfind_byte(b'\n').ok_or(io::ErrorKind::StorageFull)?;
+    file.set_len(start + last as u64 + 1)
+}
+
 /// The places to try, best first.
 fn folders() -> Vec<PathBuf> {
     let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
