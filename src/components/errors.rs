@@ -33,7 +33,7 @@ impl ListView for ErrorList {
             <>
                 { cells.decorated_name(sign, &row.summary, &row.repeats) }
                 { cells.text("location muted", &row.location) }
-                { cells.line(row.line) }
+                { cells.line(row.line.as_ref()) }
             </>
         }
     }

@@ -28,6 +28,6 @@ impl ListView for ProviderList {
             }
             ProviderRow::Event { name, remarks, story, line } => (cells.name(name, remarks), story, line),
         };
-        html! { <>{ name }{ cells.text("event-story", story) }{ cells.line(Some(*line)) }</> }
+        html! { <>{ name }{ cells.text("event-story", story) }{ cells.line(Some(line)) }</> }
     }
 }

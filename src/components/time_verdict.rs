@@ -51,7 +51,7 @@ fn cause(cause: &CauseCard, act: &Callback<Action>) -> Html {
         <>
             <p class="explanation">
                 { rich(&cause.explanation, act) }
-                if let Some(line) = cause.line {
+                if let Some(line) = &cause.line {
                     { " See " }{ rich(&line.to_rich(), act) }{ "." }
                 }
             </p>

@@ -30,7 +30,7 @@ pub fn VerdictCard(Props { verdict, act }: &Props) -> Html {
                     <h2>{ no_findings.title.as_str() }</h2>
                     <p class="explanation">
                         { rich(&no_findings.explanation, act) }
-                        if let Some(line) = no_findings.line {
+                        if let Some(line) = &no_findings.line {
                             { " See " }{ rich(&line.to_rich(), act) }{ "." }
                         }
                     </p>

@@ -116,7 +116,7 @@ fn calls_are_found_by_model_and_by_body() {
         ("", &[0, 1, 2][..]),
         ("status:>=400", &[1]),
         ("took:>2s", &[1, 2]),
-        ("is:retried -status:400", &[2]),
+        ("is:retried,throttled", &[1]),
         ("aroa1", &[0]),
         ("/app/flag version", &[2]),
         ("-throttling", &[0, 2]),

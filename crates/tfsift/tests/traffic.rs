@@ -35,10 +35,10 @@ fn sample() -> Log {
 }
 
 #[test]
-fn quick_filters_count_calls() {
+fn quick_filters_count_attempts() {
     let log = sample();
     let run = &log.runs[0];
-    assert_eq!(traffic::quick_counts(run), [0, 1, 1, 0, 1, 2, 1]);
+    assert_eq!(traffic::quick_counts(run), [0, 1, 0, 0, 2, 3, 0]);
 }
 
 #[test]

@@ -32,7 +32,7 @@ impl Cells<'_> {
         self.cell(class, tooltip(text), self.one_line(text))
     }
 
-    pub fn line(&self, line: Option<LineLink>) -> Html {
+    pub fn line(&self, line: Option<&LineLink>) -> Html {
         self.plain("line", line.map(|line| rich(&line.to_rich(), self.act)).unwrap_or_default())
     }
 

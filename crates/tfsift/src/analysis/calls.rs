@@ -58,7 +58,13 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
         let mut earlier = call.exchanges.iter().rev().skip(1).map(|&number| &run.exchanges[number]);
         let is_polling =
             earlier.all(|exchange| is_success(exchange) || !exchange.is_write() && exchange.is_not_found());
-        call.kind = if is_polling { CallKind::Polls } else { CallKind::Retries };
+        let is_settled =
+            |&number: &usize| is_success(&run.exchanges[number]) && run.exchanges[number].state.is_none();
+        call.kind = match is_polling {
+            true if call.exchanges.len() == 2 && call.exchanges.iter().all(is_settled) => CallKind::Repeat,
+            true => CallKind::Polls,
+            false => CallKind::Retries,
+        };
     }
     calls.shrink_to_fit();
     run.calls = calls;

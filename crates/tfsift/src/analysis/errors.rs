@@ -5,7 +5,9 @@ use foldhash::HashMap;
 
 use crate::assemble::Facts;
 use crate::model::event::{Report, Reporter};
-use crate::model::{ClueKind, Diagnostic, DiagnosticKind, ErrorLogging, Run, Span, split_address};
+use crate::model::{
+    ClueKind, Diagnostic, DiagnosticKind, ErrorLogging, Level, Run, Span, split_address, without_keys,
+};
 use crate::text::{Text, pattern, squash};
 
 /// Reports of one failure lie close together, so only this many earlier ones are compared.
@@ -61,6 +63,14 @@ pub(super) fn merge(run: &mut Run, facts: &Facts) -> bool {
         }
         if report.is_error && is_failure { &mut errors } else { &mut warnings }.add(report);
     }
+    // Above INFO nothing shows that the run went on, or even that core was logging.
+    let is_providers_word =
+        |row: &Row| row.diagnostic.is_from_data_source && row.reporters == [Reporter::Provider];
+    run.may_be_failed_check = run.lowest_level() > Some(Level::Info)
+        && !run.has_console
+        && run.process.is_none()
+        && !errors.rows.is_empty()
+        && errors.rows.iter().all(is_providers_word);
     run.errors = errors.finish();
     // With no word from core, a data source's error may be a check's.
     is_error_guessed |=
@@ -269,11 +279,6 @@ impl Row {
             self.reporters.push(reporter);
         }
     }
-}
-
-/// An instance's address as its block is named in the configuration.
-pub(super) fn without_keys(address: &str) -> std::borrow::Cow<'_, str> {
-    pattern!(r#"\[(?:\d+|".*?")\]"#).replace_all(address, "")
 }
 
 /// Core's complaints about a provider name the resource only in their wording.

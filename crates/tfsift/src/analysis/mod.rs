@@ -80,6 +80,7 @@ fn as_logged(facts: &Facts, exchanges: Vec<Exchange>) -> Run {
         providers: facts.providers.clone(),
         azure_registration: facts.azure_registration.clone(),
         exchanges,
+        lacks_old_calls: facts.lacks_old_calls,
         warnings: facts.warnings.clone(),
         harmless: facts.harmless.clone(),
         clues: facts.clues.clone(),

@@ -27,6 +27,7 @@ pub(super) fn decide(run: &mut Run, facts: &Facts, is_error_guessed: bool, ends_
     let by_exit = super::exit::outcome(run).map(|(outcome, entry)| (outcome, false, Some(entry)));
     (run.outcome, run.outcome_inferred, run.outcome_evidence) =
         match by_exit.or(stated(run, is_error_guessed)) {
+            Some((_, _, evidence)) if run.may_be_failed_check => (Outcome::Unknown, false, evidence),
             Some(verdict) => verdict,
             None if is_mixed => UNKNOWN,
             None => inferred(run, facts, is_at_work, ends_mid_line),

@@ -168,6 +168,11 @@ impl Builder {
                 let is_own = |step: &Step| {
                     step.is_refresh == action.is_none() && (step.is_refresh || step.action == action)
                 };
+                // A tail lacks the line that began it, and so can output that a CI system kept.
+                if action.is_some() && current(resource, true, is_own).is_none() {
+                    let time = at.time.map(|end| end - elapsed.unwrap_or(0));
+                    start(resource, Step { action, start: Mark { time, ..at }, ..new_step }, cursors);
+                }
                 if let Some(step) = current(resource, true, is_own) {
                     complete(step, at, elapsed);
                     step.id = id.or(step.id.take());

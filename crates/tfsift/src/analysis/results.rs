@@ -133,6 +133,9 @@ fn estimate_ends(
 /// The log can fall silent before the console does, so a step that the console timed can lengthen the run.
 fn fit_steps_into_run(run: &mut Run) {
     let (Some(started), Some(mut ended)) = (run.started, run.ended) else { return };
+    // In a log's tail, a step can have begun before the first line.
+    let first = run.resources.iter().flat_map(|it| &it.steps).filter_map(|step| step.start.time).min();
+    let started = first.filter(|&first| first < started - ROUNDING).unwrap_or(started);
     let end_of = |step: &Step| Some(step.start.time.unwrap_or(started).max(started) + step.duration_ms?);
     for resource in &run.resources {
         let in_turn = resource.duration_ms().map(|took| started + took);
@@ -152,7 +155,7 @@ fn fit_steps_into_run(run: &mut Run) {
             }
         }
     }
-    run.ended = Some(ended);
+    (run.started, run.ended) = (Some(started), Some(ended));
     if let Some(phase) = run.phases.last_mut() {
         phase.end = run.ended;
     }

@@ -1,10 +1,12 @@
 //! Joins console output that was saved apart to the run in the log that it came from.
 
+use std::borrow::Cow;
+
 use foldhash::{HashMap, HashSet};
 
 use super::facts::{AssembledRun, Facts};
 use crate::model::event::{Reporter, ResourceEvent};
-use crate::model::{Action, Provider};
+use crate::model::{Action, Millis, Provider, split_address, without_keys};
 use crate::text::squash;
 
 /// Returns the runs that remain, and for each run of the pass the number that it now has.
@@ -62,14 +64,22 @@ fn likeness(console: &Facts, log: &Facts) -> i64 {
         }
         _ => 1,
     };
-    let addresses: HashSet<_> = console.resources.iter().map(|event| &event.address).collect();
+    let (addresses, logged_addresses) = (blocks_named(console), blocks_named(log));
     let summaries: HashSet<_> =
         console.reports.iter().map(|report| squash(&report.diagnostic.summary)).collect();
-    let shares_address = log.resources.iter().any(|event| addresses.contains(&event.address));
+    let shares_address = !addresses.is_disjoint(&logged_addresses);
     let shares_error =
         log.reports.iter().any(|report| summaries.contains(&squash(&report.diagnostic.summary)));
     let has_core_error = log.reports.iter().any(|report| report.reporter == Reporter::Core);
     let is_success_denied = console.has_succeeded && has_core_error && logged != Some("test");
+    let is_other_configuration = !shares_address && !addresses.is_empty() && !logged_addresses.is_empty();
+    // Older cores also log errors that they then get over.
+    let is_other_ending = is_success_denied && log.release() >= Some([1, 1, 0]);
+    if !shares_error && (is_other_configuration || is_other_ending || fail_apart(console, log))
+        || are_days_apart(console, log)
+    {
+        return 0;
+    }
     // Standard error alone shows no change either, but has the log's errors.
     let hides_changes = has_changes(log) && !has_changes(console) && !console.has_succeeded && !shares_error;
     let denies_changes = has_changes(console) && !has_changes(log) && log.has_banner;
@@ -77,6 +87,30 @@ fn likeness(console: &Facts, log: &Facts) -> i64 {
         - 3 * i64::from(is_success_denied);
     // Such a run is still the console's if no other fits.
     if fit > 0 && (hides_changes || denies_changes) { 1 } else { 2 * fit }
+}
+
+/// The resources that it names, without their keys, which a log below TRACE often lacks.
+fn blocks_named(facts: &Facts) -> HashSet<Cow<'_, str>> {
+    let in_errors = facts.reports.iter().filter_map(|report| report.diagnostic.address.as_deref());
+    let in_errors = in_errors.filter(|address| split_address(address).1.contains('_'));
+    facts.resources.iter().map(|fact| &*fact.address).chain(in_errors).map(without_keys).collect()
+}
+
+/// Each says that resources failed, and not the same ones.
+fn fail_apart(console: &Facts, log: &Facts) -> bool {
+    fn failed(facts: &Facts, reporter: Reporter) -> HashSet<Cow<'_, str>> {
+        let errors = facts.reports.iter().filter(|it| it.is_error && it.reporter == reporter);
+        errors.filter_map(|it| it.diagnostic.address.as_deref()).map(without_keys).collect()
+    }
+    let (printed, logged) = (failed(console, Reporter::Console), failed(log, Reporter::Core));
+    !printed.is_empty() && !logged.is_empty() && printed.is_disjoint(&logged)
+}
+
+/// Their clocks may be in different zones, and Terragrunt's has no date.
+fn are_days_apart(console: &Facts, log: &Facts) -> bool {
+    const DAY: Millis = 24 * 3_600_000;
+    let start = |facts: &Facts| facts.started.filter(|&time| time > 365 * DAY);
+    start(console).zip(start(log)).is_some_and(|(one, other)| (one - other).abs() > 2 * DAY)
 }
 
 fn has_changes(facts: &Facts) -> bool {

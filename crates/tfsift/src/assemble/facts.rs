@@ -55,6 +55,7 @@ pub(crate) struct Facts {
     pub tests: Vec<TestRun>,
     pub logged_tests: Vec<TestRun>,
     pub is_acceptance_test: bool,
+    pub lacks_old_calls: bool,
     pub state_updates: StateUpdates,
     pub has_remote_state: bool,
     /// A line that a run logs only once came a second time.

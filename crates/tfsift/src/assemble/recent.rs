@@ -24,6 +24,7 @@ pub(crate) fn copy_recent(all: &mut [RunBuilder]) -> Vec<RunBuilder> {
         let traffic = mem::take(&mut run.traffic);
         let mut copy = run.clone();
         copy.traffic = traffic.recent(if is_running { LATEST_CALLS } else { CALLS_OF_ENDED_RUN });
+        copy.facts.lacks_old_calls = copy.traffic.exchanges.len() < traffic.exchanges.len();
         run.traffic = traffic;
         copy
     };

@@ -184,6 +184,7 @@ impl<'a> Scope<'a> {
             status: exchange.status,
             duration_ms: exchange.duration_ms,
             operation: self.shown(&exchange.operation),
+            result: self.run.result_of(exchange),
             mention_only: exchange.mention_only,
             request: exchange.request.map(lines),
             response: exchange.response.map(lines),

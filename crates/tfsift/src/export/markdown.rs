@@ -154,7 +154,7 @@ impl Report<'_, '_> {
         );
         let (mut list, mut excerpts) = (Vec::new(), Vec::new());
         for evidence in finding.evidence.iter().take(MOST_ROWS) {
-            let line = line(evidence.line);
+            let line = line(&evidence.line);
             let exchange = evidence.call.as_ref().map(|call| &self.view.run.exchanges[call.exchange]);
             let call = exchange.map(|exchange| call(&ReportedCall::of(self.view, exchange)));
             // The call's own words end with its code, which is often all that the label says.
@@ -271,7 +271,7 @@ impl Report<'_, '_> {
             let longest = if is_panic { LONGEST_STACK } else { 2 * EXCERPT };
             let address = address.iter().map(|address| masked!(", `{}`", address));
             let position = position.iter().map(|position| masked!(", in `{}`", position));
-            let place: Masked = [line(*at)].into_iter().chain(address).chain(position).collect();
+            let place: Masked = [capitalised(at)].into_iter().chain(address).chain(position).collect();
             let words = masked!("{}\n\n{}", summary, detail.clone().unwrap_or_default());
             self.add(&format!("{}\n\n{}", prose(&cut(&place, EXCERPT)), block(&cut(&words, longest))));
         }
@@ -308,10 +308,11 @@ impl Report<'_, '_> {
         let calls = report::failed_calls(self.view, MOST_ROWS);
         let items = calls.items.iter().map(|failed| {
             let times = (failed.attempts > 1).then(|| format!(", {} times", failed.attempts));
-            format!("{}: {}{}", line(failed.line), call(&failed.call), times.unwrap_or_default())
+            let remark = failed.remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
+            format!("{}: {}{remark}{}", line(&failed.line), call(&failed.call), times.unwrap_or_default())
         });
-        self.list("Failed calls", items);
-        self.more(&calls, "failed call");
+        self.list("Calls that did not get through", items);
+        self.more(&calls, "call");
     }
 }
 
@@ -332,8 +333,12 @@ fn story<'a>(phrases: impl IntoIterator<Item = &'a Rich>) -> String {
 }
 
 /// `Line 12`
-fn line(line: LineLink) -> Masked {
+fn capitalised(line: &LineLink) -> Masked {
     line.plain_name().map(|name| name[..1].to_uppercase() + &name[1..])
+}
+
+fn line(line: &LineLink) -> String {
+    prose(&capitalised(line))
 }
 
 /// `PUT https://… → 404`

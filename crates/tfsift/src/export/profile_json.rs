@@ -123,7 +123,7 @@ impl Cause {
             title: card.title.to_masked(),
             explanation: card.explanation.to_masked(),
             next: card.next().to_masked(),
-            line: card.line.map(|link| link.line),
+            line: card.line.as_ref().map(|link| link.line),
         }
     }
 }

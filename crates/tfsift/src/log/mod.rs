@@ -224,7 +224,22 @@ impl Log {
         if self.runs.iter().any(|run| run.clue(ClueKind::MixedEncoding).is_some()) {
             notices.push("Part of this file is UTF-16 and could not be read, so the analysis is incomplete. Save that part by itself.".into());
         }
+        if self.has_unrelated_console() {
+            let words = "The console output fits no run in the log, by its command, resources, errors or date. \
+                         It is shown as a run of its own.";
+            notices.push(words.into());
+        }
         notices
+    }
+
+    /// Whether a log and console output were opened together, and none of their runs were joined.
+    fn has_unrelated_console(&self) -> bool {
+        let logs = || self.runs.iter().filter(|run| run.lowest_level().is_some());
+        let is_apart = |run: &Run| run.has_console && logs().all(|log| log.source != run.source);
+        matches!(&self.sources[..], [one, other] if one.job == other.job)
+            && logs().next().is_some()
+            && logs().all(|log| !log.has_console)
+            && self.runs.iter().any(is_apart)
     }
 }
 

@@ -248,13 +248,41 @@ pub enum CallKind {
     Single,
     Retries,
     Polls,
+    /// The same read made twice, with nothing to show that it was waiting for something.
+    Repeat,
+}
+
+/// What an attempt is counted as. Each has exactly one, and every count and filter of calls goes by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CallResult {
+    Ok,
+    Expected,
+    Throttled,
+    /// It failed, for another reason than throttling, and was sent again.
+    Retried,
+    /// The attempt with which a call failed for good.
+    Failed,
+    Unanswered,
+    Unknown,
 }
 
 impl Run {
-    /// Whether this is the attempt with which a call failed for good. Every count of failed calls is of these.
-    pub fn is_final_failure(&self, exchange: &Exchange) -> bool {
-        exchange.health == Health::Failed
-            && std::ptr::eq(exchange, &self.exchanges[self.calls[exchange.call].last()])
+    pub fn result_of(&self, exchange: &Exchange) -> CallResult {
+        let is_last = || std::ptr::eq(exchange, &self.exchanges[self.calls[exchange.call].last()]);
+        match exchange.health {
+            Health::Ok => CallResult::Ok,
+            Health::Expected(_) => CallResult::Expected,
+            Health::Throttled => CallResult::Throttled,
+            Health::Failed if is_last() => CallResult::Failed,
+            Health::Failed | Health::Retried => CallResult::Retried,
+            Health::Unanswered => CallResult::Unanswered,
+            Health::Unknown => CallResult::Unknown,
+        }
+    }
+
+    pub fn count_calls(&self, result: CallResult) -> usize {
+        self.exchanges.iter().filter(|exchange| self.result_of(exchange) == result).count()
     }
 }
 

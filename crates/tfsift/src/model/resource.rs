@@ -198,3 +198,8 @@ pub enum ResourceResult {
     #[default]
     Unknown,
 }
+
+/// An instance's address as its block is named in the configuration.
+pub(crate) fn without_keys(address: &str) -> std::borrow::Cow<'_, str> {
+    crate::text::pattern!(r#"\[(?:\d+|".*?")\]"#).replace_all(address, "")
+}

@@ -25,6 +25,8 @@ pub struct Run {
     pub outcome: Outcome,
     pub outcome_inferred: bool,
     pub outcome_evidence: Option<EntryId>,
+    /// Its only errors are of data sources, which fail no run if they are in a `check` block.
+    pub may_be_failed_check: bool,
     /// Terragrunt did not run this unit.
     pub skipped: Option<Skipped>,
     pub changes: ChangeCounts,
@@ -43,6 +45,8 @@ pub struct Run {
     pub azure_registration: AzureRegistration,
     /// Each logged attempt, in the order in which they began.
     pub exchanges: Vec<Exchange>,
+    /// It is from `Follower::recent`, which left some out.
+    pub lacks_old_calls: bool,
     /// The same exchanges with retries and polls folded. Each exchange is in exactly one.
     pub calls: Vec<Call>,
     pub resources: Vec<Resource>,

@@ -66,6 +66,18 @@ pub(super) fn is_collection(segment: &[u8]) -> bool {
         || is_listed(segment, "hostedzone change distribution commit operation")
 }
 
+/// Terragrunt names two folders of its cache by SHA-1 hashes of paths, in 27 letters of base64 each.
+pub(super) fn is_in_terragrunt_cache(text: &[u8], range: &Range<usize>) -> bool {
+    const FOLDER: &str = ".terragrunt-cache";
+    const HASHES: usize = 2 * (1 + 27);
+    let before = &text[range.end.saturating_sub(FOLDER.len() + HASHES).min(range.start)..range.end];
+    before.find(FOLDER).is_some_and(|at| {
+        let is_hash =
+            |hash: &[u8]| hash.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte));
+        before[at + FOLDER.len()..].chunks(HASHES / 2).all(|it| b"/\\".contains(&it[0]) && is_hash(&it[1..]))
+    })
+}
+
 /// Whether a run in the word that begins at `word` is public by its own form: a host, a public key, a certificate.
 pub(super) fn is_public_value(text: &[u8], word: usize, run: Range<usize>) -> bool {
     // SSH's public keys, and `-----BEGIN CERT` and `-----BEGIN PUBLIC` in base64.

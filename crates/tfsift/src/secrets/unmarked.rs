@@ -290,6 +290,7 @@ impl Search<'_> {
 
     fn report(&mut self, range: Range<usize>, is_public: bool) {
         self.count += 1;
+        let is_public = is_public || public::is_in_terragrunt_cache(self.text, &range);
         (self.found)(RandomString { range, is_public });
     }
 }

@@ -181,7 +181,7 @@ fn outline(result: &Comparison, is_old_shown: bool) -> Outline<Node> {
 fn row([old, view]: &[RunView; 2], result: &Comparison, node: &Node) -> ChangesRow {
     let change =
         |what, before, after| ChangesRow::Change(ChangeRow { what, remarks: Rich::new(), before, after });
-    let summary = |error: &ErrorChange| clipped(&view.masked(&error.summary).map(collapse), Role::Plain);
+    let summary = |error| error_summary(view, error);
     let failed = |error: &ErrorChange| {
         error.resource.as_ref().map_or(rich!["error"], |address| view.code(address)).tone(Tone::Bad)
     };
@@ -216,13 +216,9 @@ fn row([old, view]: &[RunView; 2], result: &Comparison, node: &Node) -> ChangesR
         }
         Node::Call(at) => {
             let call = &result.calls[at];
-            let values = call.request.count + call.response.count;
             ChangesRow::Change(ChangeRow {
                 what: call_name(view, call),
-                remarks: rich![
-                    (values > 0).then(|| Rich::note(Masked::count(values, "value"))),
-                    call.pairing_inferred.then(|| Rich::badge("pairing inferred"))
-                ],
+                remarks: call_remarks(call),
                 before: answer(view, call.old.as_ref()),
                 after: answer(view, call.new.as_ref()),
             })
@@ -230,14 +226,20 @@ fn row([old, view]: &[RunView; 2], result: &Comparison, node: &Node) -> ChangesR
     }
 }
 
-fn outcome(view: &RunView) -> Rich {
+/// "Apply failed · 9.1 s"
+pub fn outcome(view: &RunView) -> Rich {
     Rich::series([view.phrase(&summary::outcome(view.run)), rich![view.run.duration_ms().map(duration)]])
+}
+
+pub fn error_summary(view: &RunView, error: &ErrorChange) -> Rich {
+    clipped(&view.masked(&error.summary).map(collapse), Role::Plain)
 }
 
 /// What became of a resource in one of the runs: "create", "failed", "2.1 s".
 pub fn resource_side(side: Option<ResourceSide>) -> Vec<Rich> {
     let Some(side) = side else { return vec![Rich::muted("not in the run")] };
     let result = match side.result {
+        _ if side.only_planned => Rich::muted("only planned"),
         ResourceResult::Unknown => Rich::muted("result unknown"),
         known => result_word(known),
     };
@@ -246,7 +248,7 @@ pub fn resource_side(side: Option<ResourceSide>) -> Vec<Rich> {
 }
 
 /// The operation, or else the method and the last two segments of the path.
-pub(super) fn call_name(view: &RunView, call: &CallChange) -> Rich {
+pub fn call_name(view: &RunView, call: &CallChange) -> Rich {
     if let Some(operation) = &call.operation {
         return view.code(operation);
     }
@@ -261,7 +263,15 @@ pub(super) fn call_name(view: &RunView, call: &CallChange) -> Rich {
     ]
 }
 
-pub(super) fn answer(view: &RunView, side: Option<&CallSide>) -> Rich {
+pub fn call_remarks(call: &CallChange) -> Rich {
+    let values = call.request.count + call.response.count;
+    rich![
+        (values > 0).then(|| Rich::note(Masked::count(values, "value"))),
+        call.pairing_inferred.then(|| Rich::badge("pairing inferred"))
+    ]
+}
+
+pub fn answer(view: &RunView, side: Option<&CallSide>) -> Rich {
     let Some(side) = side else { return Rich::muted("not made") };
     let took = side.duration_ms.map(|took| Rich::muted(duration(took)));
     Rich::series([clipped(&view.masked(&side.answer()), Role::Plain), rich![took]])

@@ -7,46 +7,44 @@ use crate::text::words;
 
 plain_data! {
     /// A line of the log, and the entry that it is part of.
-    #[derive(Copy)]
     pub struct LineLink {
         pub entry: EntryId,
         pub line: u64,
         file: File,
     }
 
-    #[derive(Copy)]
     enum File {
         /// The only log, which needs no name.
         Log,
         /// The console output that was opened with a log.
         Console,
-        /// One of several logs, counted from 1.
-        Numbered(usize),
+        /// One of several logs.
+        Named(Masked),
     }
 }
 
 impl LineLink {
-    /// `line 201,195` or `console line 12`
-    pub fn name(self) -> Masked {
-        self.file.noun() + " " + Masked::number(self.line, words::number)
+    /// `line 201,195`, `console line 12` or `line 7 of prod/apply.log`
+    pub fn name(&self) -> Masked {
+        self.file.line(Masked::number(self.line, words::number))
     }
 
     /// The same with bare digits, which can be pasted into an editor or `sed`.
-    pub fn plain_name(self) -> Masked {
-        self.file.noun() + " " + self.line
+    pub fn plain_name(&self) -> Masked {
+        self.file.line(masked!("{}", self.line))
     }
 
-    pub fn to_rich(self) -> Rich {
+    pub fn to_rich(&self) -> Rich {
         rich![self.name()].link(Action::ShowInLog(self.entry))
     }
 }
 
 impl File {
-    fn noun(self) -> Masked {
+    fn line(&self, number: Masked) -> Masked {
         match self {
-            Self::Log => "line".into(),
-            Self::Console => "console line".into(),
-            Self::Numbered(number) => masked!("file {} line", number),
+            Self::Log => masked!("line {}", number),
+            Self::Console => masked!("console line {}", number),
+            Self::Named(name) => masked!("line {} of {}", number, name),
         }
     }
 }
@@ -66,7 +64,7 @@ impl RunView<'_> {
         let file = match self.file(lines.source) {
             File::Log => None,
             File::Console => Some(Masked::from(" of the console")),
-            File::Numbered(number) => Some(masked!(" of file {}", number)),
+            File::Named(name) => Some(masked!(" of {}", name)),
         };
         rich![number(lines.line), last, file].link(Action::ShowInLog(span.first))
     }
@@ -83,7 +81,17 @@ impl RunView<'_> {
         match logs.len() {
             1 if logs.contains(&source) => File::Log,
             1 => File::Console,
-            _ => File::Numbered(source + 1),
+            _ => File::Named(self.masked(self.file_name(source)).map(words::printable)),
         }
+    }
+
+    /// An archive's member has its path. A file has its folder only if another has the same name.
+    fn file_name(&self, source: usize) -> &str {
+        fn last_part(path: &str) -> &str {
+            path.rsplit(['/', '\\']).next().unwrap_or(path)
+        }
+        let own = &self.log.sources[source];
+        let namesakes = || self.log.sources.iter().filter(|it| last_part(&it.name) == last_part(&own.name));
+        if own.member.is_none() && namesakes().count() == 1 { last_part(&own.name) } else { own.label() }
     }
 }

@@ -56,6 +56,10 @@ impl OpenTable {
                        The console output says, and `tfsift run` keeps it.";
             notes.push(rich![folded, Rich::styled(Role::Prose, why)]);
         }
+        if run.lacks_old_calls {
+            let kept = Masked::count(run.exchanges.len(), "call");
+            notes.push(rich![masked!("Until the run ends, attempts are counted among its latest {}.", kept)]);
+        }
         if run.open.is_empty() {
             notes.push(last_words(view));
         }
@@ -121,7 +125,8 @@ impl OpenRow {
         Self {
             subject: subject(view, work),
             doing,
-            age: age.map(Took::exactly),
+            // What began on the log's last line has no age to tell.
+            age: age.filter(|&age| age > 0).map(Took::exactly),
             wait,
             holds_up,
             line: view.line(work.since.entry),
@@ -166,7 +171,8 @@ fn describe(view: &RunView, wait: &Wait) -> Rich {
             rich![state.unwrap_or_else(|| rich!["Polling "]), name, Rich::note(times("poll"))]
         }
         _ => {
-            let age = view.since(last.started).map(|age| masked!(" for {}", duration(age)));
+            let age = view.since(last.started).filter(|&age| age > 0);
+            let age = age.map(|age| masked!(" for {}", duration(age)));
             rich![rich!["No answer", age].tone(Tone::Caution), " to ", name]
         }
     }

@@ -29,6 +29,8 @@ pub struct ReportedCall {
 pub struct FailedCall {
     pub line: LineLink,
     pub call: ReportedCall,
+    /// Says so if the header does not count it as failed.
+    pub remark: Option<&'static str>,
     pub attempts: usize,
 }
 
@@ -54,7 +56,12 @@ pub fn failed_calls(view: &RunView, most: usize) -> Top<FailedCall> {
     Top::of(failed, most, |call| {
         let last = &run.exchanges[call.last()];
         let line = view.line(last.last_side().span.first);
-        FailedCall { line, call: ReportedCall::of(view, last), attempts: call.exchanges.len() }
+        let remark = match last.health {
+            Health::Unanswered => Some("unanswered"),
+            Health::Throttled => Some("throttled"),
+            _ => None,
+        };
+        FailedCall { line, call: ReportedCall::of(view, last), remark, attempts: call.exchanges.len() }
     })
 }
 

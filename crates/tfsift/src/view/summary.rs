@@ -260,6 +260,10 @@ pub(super) fn gap(run: &Run) -> Option<&'static str> {
     let entries: u32 = run.level_counts.iter().sum();
     match run.lowest_level() {
         _ if run.findings.is_empty() => None,
+        _ if run.may_be_failed_check => Some(
+            "A data source's error fails the run, unless the data source is in a `check` block. \
+             At this level the log does not say which. The console output does.",
+        ),
         None => Some(
             "This is console output, with no log. For the calls behind it, \
              run again with `TF_LOG=DEBUG` and `TF_LOG_PATH=terraform.log`.",
@@ -317,24 +321,19 @@ pub(super) fn traffic(run: &Run) -> Vec<Phrase> {
         story.say(Tone::Plain, "None logged");
         return story.0;
     }
-    let ending = |health| run.calls.iter().filter(|call| run.exchanges[call.last()].health == health).count();
-    let having =
-        |test: &dyn Fn(Health) -> bool| run.exchanges.iter().filter(|exchange| test(exchange.health)).count();
     story.say(Tone::Plain, count(run.exchanges.len(), "call"));
+    story.tally(Tone::Bad, run.count_calls(CallResult::Failed), these("failed"));
+    story.tally(Tone::Bad, run.count_calls(CallResult::Unanswered), these("unanswered"));
     story.tally(
-        Tone::Bad,
-        run.exchanges.iter().filter(|it| run.is_final_failure(it)).count(),
-        these("failed"),
-    );
-    story.tally(Tone::Bad, ending(Health::Unanswered), these("unanswered"));
-    story.tally(Tone::Caution, having(&|health| health == Health::Throttled), |throttled| {
-        match timing::throttled_ms(run) {
+        Tone::Caution,
+        run.count_calls(CallResult::Throttled),
+        |throttled| match timing::throttled_ms(run) {
             0 => these("throttled")(throttled),
             lost => format!("{}, {} lost", these("throttled")(throttled), duration(lost)),
-        }
-    });
-    story.tally(Tone::Caution, having(&|health| health == Health::Retried), these("retried"));
-    story.tally(Tone::Plain, having(&|health| matches!(health, Health::Expected(_))), |routine| {
+        },
+    );
+    story.tally(Tone::Caution, run.count_calls(CallResult::Retried), these("retried"));
+    story.tally(Tone::Plain, run.count_calls(CallResult::Expected), |routine| {
         count(routine, "expected refusal")
     });
     story.0

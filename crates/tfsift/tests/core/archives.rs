@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use tfsift::export::{Export, Sharing};
 use tfsift::model::Outcome::{self, Failed, Succeeded};
+use tfsift::view::RunView;
+use tfsift::view::verdict::Verdict;
 use tfsift::{Input, Log, Reader, Refusal};
 
 use crate::support::{gzip, open, text, zip};
@@ -75,4 +78,18 @@ fn a_member_that_cannot_be_unpacked_is_mentioned() {
     let log = Log::from_text(zip(&[("a.log", text("aws-secrets").as_bytes()), ("b.log.xz", xz)])).unwrap();
     assert!(log.notices()[0].starts_with("1 file in this archive could not be unpacked"));
     assert!(matches!(Log::from_text(zip(&[("a", b"one"), ("b", b"two")])), Err(Refusal::NoLogInArchive)));
+}
+
+#[test]
+fn a_line_is_named_with_its_member_and_stays_text_in_markdown() {
+    let (good, bad) = (text("aws-secrets"), text("aws-access-denied"));
+    let log =
+        Log::from_text(zip(&[("stage.log", good.as_bytes()), ("prod/<b>.log", bad.as_bytes())])).unwrap();
+    let verdict = Verdict::of(&RunView::new(&log, log.main_run()), 1);
+    let line = &verdict.findings.items[0].evidence[0].line;
+    assert_eq!(&*line.plain_name(), format!("line {} of prod/<b>.log", line.line));
+    let mut markdown = Vec::new();
+    Export::markdown(log.main_run()).write(&log, &mut Sharing::default(), &mut markdown).unwrap();
+    let markdown = String::from_utf8(markdown).unwrap();
+    assert!(markdown.contains(" of `prod/<b>.log") && !markdown.contains(" of prod/"), "{markdown}");
 }

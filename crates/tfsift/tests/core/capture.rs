@@ -105,3 +105,10 @@ fn the_exit_code_decides() {
     assert_eq!(outcome("tofu apply", "tfsift out| Apply complete!\n"), Outcome::CutOff);
     assert_eq!(outcome("deploy.sh", "tfsift exit| 3\n"), Outcome::Failed);
 }
+
+#[test]
+fn the_hashes_in_terragrunts_cache_are_no_secrets() {
+    let capture =
+        std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/captures/format-1-terragrunt.log.zst"));
+    assert_eq!(Log::from_text(capture.unwrap()).unwrap().masker.count(), 0);
+}

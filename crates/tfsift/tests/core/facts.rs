@@ -238,3 +238,76 @@ fn an_old_init_that_suggests_a_version_has_no_error() {
                    Terraform has been successfully initialized!\n";
     assert_eq!(only_run(console.into()).outcome, Succeeded);
 }
+
+#[test]
+fn a_json_run_cut_anywhere_in_a_line_leaves_the_next_its_banner() {
+    let whole = text("json-aws-denied");
+    let lines: Vec<_> = whole.split_inclusive('\n').filter(|line| line.starts_with('{')).take(60).collect();
+    let (start, last) = (lines[..59].concat(), lines[59].trim_end());
+    for cut in 1..=last.len() {
+        let log = Log::from_text([&start, &last[..cut], &start].concat()).unwrap();
+        let versions: Vec<_> = log.runs.iter().map(|run| run.version.is_some()).collect();
+        assert_eq!(versions, [true; 2], "after {}", &last[..cut]);
+    }
+}
+
+#[test]
+fn console_output_of_another_run_is_not_joined() {
+    let failed = |address: &str, why: &str| format!("[ERROR] vertex \"{address}\" error: {why}");
+    let started = "[DEBUG] demo_box.a[0]: applying the planned Create change";
+    let log = core_log("1.9.8", "apply", &[APPLY_WALK, started, &failed("demo_box.a[0]", "no room")]);
+    let error = |address: &str, why: &str| {
+        format!(
+            "demo_box.a[0]: Creating...\n╷\n│ Error: {why}\n│ \n│   with {address},\n│   on main.tf line 1:\n╵\n"
+        )
+    };
+    let done = "demo_box.a[0]: Creating...\nApply complete! Resources: 1 added, 0 changed, 0 destroyed.\n";
+    let on = |day: &str| format!("{day}T23:00:00.1234567Z demo_box.a[0]: Creating...\n");
+    for (console, is_joined) in [
+        (error("demo_box.a[0]", "no room"), true),
+        (on("2024-05-01"), true),
+        (on("2024-03-01"), false),
+        ("other_thing.z: Creating...\n".into(), false),
+        (error("demo_box.b", "too late"), false),
+        (done.into(), false),
+    ] {
+        let both = open_together(&[&log, &console]);
+        let has_notice = both.notices().iter().any(|notice| notice.contains("fits no run"));
+        assert_eq!((both.runs.len() == 1, !has_notice), (is_joined, is_joined), "{console}");
+        assert_eq!(both.runs[0].outcome, Failed, "{console}");
+    }
+}
+
+#[test]
+fn terragrunt_in_a_container_has_the_same_units() {
+    let units = |text: String| {
+        let runs = Log::from_text(text).unwrap().runs.into_iter();
+        runs.map(|run| (run.unit.as_deref().map(String::from), run.outcome, run.skipped.is_some()))
+            .collect::<Vec<_>>()
+    };
+    let plain = log("terragrunt-seven-units");
+    let behind = |prefix: &str| plain.lines().map(|line| format!("{prefix}{line}\n")).collect::<String>();
+    assert_eq!(units(behind("runner-1  | ")), units(plain.clone()));
+    assert_eq!(units(behind("[pod/runner-0/tg] ")), units(plain.clone()));
+    let two = units(behind("runner-1  | ") + &behind("runner-2  | "));
+    assert!(two.contains(&(Some("runner-2/prod/db".into()), Failed, false)), "{two:?}");
+}
+
+#[test]
+fn a_change_whose_first_line_is_missing_is_still_made() {
+    let run = only_run(
+        [
+            "2024-05-01T10:00:50.000Z [DEBUG] provider.terraform-provider-demo_v1.2.3: waiting",
+            "demo_box.a: Creation complete after 55s [id=a]",
+            "demo_box.b: Destruction complete after 2s",
+            "2024-05-01T10:00:51.000Z [DEBUG] provider.terraform-provider-demo_v1.2.3: waiting\n",
+        ]
+        .join("\n"),
+    );
+    let done = |address| (resource(&run, address).applied(), seconds(resource(&run, address)));
+    assert_eq!(
+        [done("demo_box.a"), done("demo_box.b")],
+        [(Some(Action::Create), 55), (Some(Action::Delete), 2)]
+    );
+    assert_eq!((run.changes.made, run.duration_ms()), (2, Some(56_000)));
+}

@@ -83,7 +83,7 @@ fn reads_on_either_side_of_a_write_are_no_polls() {
         Log::from_text(text).unwrap().runs[0].calls.iter().map(|call| call.kind).collect::<Vec<_>>()
     };
     for write in ["PUT /vm/1", "POST /vm/1/setLabels", "POST /vm/1:stop", "PUT /vm/1/disks/a"] {
-        assert_eq!(kinds(write), [CallKind::Single, CallKind::Single, CallKind::Polls], "{write}");
+        assert_eq!(kinds(write), [CallKind::Single, CallKind::Single, CallKind::Repeat], "{write}");
     }
     assert_eq!(kinds("PUT /vm/2"), [CallKind::Polls, CallKind::Single]);
 }
@@ -94,7 +94,7 @@ fn a_call_that_failed_eight_times_is_one_failed_call_in_every_count() {
     let run = &log.runs[0];
     let groups = traffic::groups(run, &Vec::from_iter(0..run.calls.len()), GroupBy::Host);
     let in_groups = groups.iter().map(|group| group.failed).sum();
-    let matches = run.exchanges.iter().filter(|it| run.is_final_failure(it)).count();
+    let matches = run.count_calls(tfsift::model::CallResult::Failed);
     assert_eq!([traffic::quick_counts(run)[0], in_groups, matches], [1, 1, 1]);
 }
 
@@ -133,4 +133,38 @@ fn huaweis_bodies_find_their_calls_by_id() {
     assert_eq!((post.status, post.code(), post.duration_ms), (Some(401), Some("APIGW.0301"), Some(800)));
     assert_eq!((get.status, get.duration_ms), (Some(204), Some(200)));
     assert_eq!(log.request(post).unwrap().unwrap().body, b"{\n  \"name\": \"a\"\n}");
+}
+
+#[test]
+fn a_call_that_is_announced_and_then_dumped_is_one_call() {
+    let announced = |millis, path| sent(millis, &format!("GET https://x.test{path}"));
+    let entries = [
+        announced(0, "/groups/00g1a"),
+        announced(0, "/organisation"),
+        request(1, "GET /groups/00g1a"),
+        request(2, "GET /organisation"),
+        // An id of the same make, and not the group's.
+        response(50, 203, r#"{"id":"00o2b"}"#),
+        response(60, 200, r#"{"id":"00g1a"}"#),
+    ];
+    assert_eq!(statuses(&entries), [Some(200), Some(203)]);
+}
+
+#[test]
+fn a_read_made_twice_is_no_poll_unless_it_waits_for_something() {
+    for (bodies, kind) in [
+        (&["{}"; 2][..], CallKind::Repeat),
+        (&["{}"; 3], CallKind::Polls),
+        (&[r#"{"status":"RUNNING"}"#, r#"{"status":"DONE"}"#], CallKind::Polls),
+    ] {
+        let reads = (0..)
+            .step_by(20)
+            .zip(bodies)
+            .map(|(at, body)| request(at, "GET /a") + &response(at + 10, 200, body));
+        assert_eq!(
+            Log::from_text(reads.collect::<String>()).unwrap().runs[0].calls[0].kind,
+            kind,
+            "{bodies:?}"
+        );
+    }
 }

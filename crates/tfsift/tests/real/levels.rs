@@ -20,3 +20,20 @@ fn a_failed_apply_is_failed_at_every_level() {
         }
     }
 }
+
+#[test]
+fn above_info_a_data_source_fails_the_run_only_outside_a_check() {
+    let source = r#"data "local_file" "missing" { filename = "nothing" }"#;
+    let assertion =
+        "assert {\ncondition = data.local_file.missing.content != \"\"\nerror_message = \"Empty.\"\n}";
+    let in_check = format!("check \"reads\" {{\n{source}\n{assertion}\n}}");
+    for tool in TOOLS {
+        for (configuration, code, alone) in [(source, 1, Outcome::Failed), (&in_check, 0, Outcome::Unknown)] {
+            let capture = Workspace::new(tool, configuration).capture("WARN", &["apply", "-auto-approve"]);
+            assert_eq!(capture.exit_code, Some(code), "{}", capture.console);
+            assert_eq!(capture.read_log().runs[0].outcome, alone, "{}", capture.log);
+            let outcomes: Vec<_> = capture.read_both().runs.iter().map(|run| run.outcome).collect();
+            assert_eq!(outcomes, [if code == 0 { Outcome::Succeeded } else { Outcome::Failed }]);
+        }
+    }
+}

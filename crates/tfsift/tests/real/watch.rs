@@ -44,3 +44,13 @@ fn it_follows_a_plain_log_until_terraform_has_gone() {
     assert!(watching.finish().0.success());
     assert_eq!(apply.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn in_a_pipe_the_verdict_is_printed_once() {
+    let workspace = Workspace::new("terraform", "output \"a\" { value = file(\"none\") }");
+    // Just written, so that it is watched for a moment before it is believed.
+    workspace.write("plain.log", &workspace.capture("DEBUG", &["apply", "-auto-approve"]).log);
+    let output = workspace.program(TFSIFT).args(["watch", "plain.log"]).output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(printed.matches("Apply failed").count(), 1, "{printed}");
+}

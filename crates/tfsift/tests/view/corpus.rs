@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::Value;
+use tfsift::explore::traffic::{self, GroupBy, QUICK_FILTERS};
 use tfsift::model::{Outcome, ResourceResult, Run};
 use tfsift::text::words;
 use tfsift::view::errors::{ErrorList, ErrorRow};
+use tfsift::view::http_traffic::TrafficList;
 use tfsift::view::overview::Overview;
 use tfsift::view::resources::{ResourceList, ResourcesRow};
 use tfsift::view::{Rich, Session, Slot, Window};
@@ -42,14 +44,17 @@ fn times_and_counts_agree_on_every_log() {
     for path in paths {
         let console =
             PathBuf::from(path.to_str().unwrap().trim_end_matches(".zst").replace(".log", ".console.txt"));
-        let both = console.exists().then(|| read(&[&path, &console])).flatten();
-        for log in read(&[&path]).into_iter().chain(both) {
+        for files in [&[&*path][..], &[&path, &console]] {
+            let Some(log) = read(files) else { continue };
+            #[cfg(feature = "cli")]
+            check_reports(&log, files);
             let report = serde_json::to_value(tfsift::export::json::json(&log)).unwrap();
             let mut session = Session::new(log);
             for run in 0..session.log(Slot::Main).runs.len() {
                 let case = format!("{}, run {run}", path.display());
                 check_times(&session.log(Slot::Main).runs[run], &case);
                 check_counts(&mut session, run, &report, &case);
+                check_calls(&mut session, run, &report, &case);
                 checked += 1;
             }
         }
@@ -74,6 +79,8 @@ fn said(story: &[Rich], nouns: &[&str]) -> usize {
     let numbers = story.iter().filter_map(|phrase| {
         let phrase = phrase.to_string();
         let (number, noun) = phrase.trim_start_matches("about ").split_once(' ')?;
+        // "3 throttled, 12 s lost"
+        let noun = noun.split_once(", ").filter(|(_, rest)| rest.ends_with(" lost")).map_or(noun, |it| it.0);
         number.replace(',', "").parse::<usize>().ok().filter(|_| nouns.contains(&noun))
     });
     numbers.sum()
@@ -126,5 +133,72 @@ fn check_counts(session: &mut Session, run: usize, report: &Value, case: &str) {
     if model.outcome == Outcome::Succeeded {
         assert_eq!((changes.never_tried, errors), (0, 0), "{case}");
         assert!(model.resources.iter().all(|it| it.result != ResourceResult::Unfinished), "{case}");
+    }
+}
+
+/// The header, the filter's button, the filtered table, the groups and the JSON.
+fn check_calls(session: &mut Session, run: usize, report: &Value, case: &str) {
+    let Overview { sections, quick_counts, .. } = Overview::of(&session.view(run));
+    let model = &session.log(Slot::Main).runs[run];
+    let groups = traffic::groups(model, &Vec::from_iter(0..model.calls.len()), GroupBy::Resource);
+    for result in ["failed", "throttled", "retried", "unanswered"] {
+        let (query, case) = (format!("is:{result}"), format!("{case}: {result}"));
+        let in_header = said(&sections.http_traffic.story, &[result]);
+        let on_button = quick_counts[QUICK_FILTERS.iter().position(|(_, term)| *term == query).unwrap()];
+        let exchanges = report["exchanges"].as_array().unwrap().iter();
+        let in_json = exchanges.filter(|row| row["run"] == run && row["result"] == result).count();
+        assert_eq!([on_button, in_json], [in_header; 2], "{case}");
+        let in_groups: usize = match result {
+            "failed" => groups.iter().map(|group| group.failed).sum(),
+            "throttled" => groups.iter().map(|group| group.throttled).sum(),
+            _ => in_header,
+        };
+        assert_eq!(in_groups, in_header, "{case}");
+        if in_header > 0 {
+            let list = TrafficList { run, query, ..TrafficList::default() };
+            let status = session.finished_rows(&list, &Window::whole()).unwrap().status.to_string();
+            assert!(
+                status.starts_with(&format!("{} of ", words::number(in_header as u64))),
+                "{case}: {status}"
+            );
+        }
+    }
+}
+
+/// The terminal's report and the Markdown give each of the page's counts, and list as many failed calls.
+#[cfg(feature = "cli")]
+fn check_reports(log: &Log, files: &[&Path]) {
+    const MOST_LISTED: usize = 5;
+    let Overview { sections, verdict, .. } = Overview::of(&tfsift::view::RunView::new(log, log.main_run()));
+    for (command, heading, list) in [
+        (&["report"][..], "{}  ", "\nHTTP traffic  "),
+        (&["export", "markdown"], "- **{}:** ", "### Calls that did not get through\n"),
+    ] {
+        let mut program = std::process::Command::new(env!("CARGO_BIN_EXE_tfsift"));
+        program.args(command).arg(files[0]);
+        program.args(files.get(1).into_iter().flat_map(|console| [Path::new("--console"), console]));
+        let text = String::from_utf8(program.output().unwrap().stdout).unwrap();
+        let case = format!("{command:?} of {files:?}:\n{text}");
+        // Names are left out, since Markdown quotes and replaces them.
+        let counts = |story: &[Rich]| -> Vec<String> {
+            let phrases = story.iter().map(Rich::to_string);
+            phrases
+                .filter(|it| it.trim_start_matches("about ").starts_with(|it: char| it.is_ascii_digit()))
+                .collect()
+        };
+        assert!(counts(&verdict.circumstances).iter().all(|count| text.contains(count)), "{case}");
+        for section in sections.all() {
+            let heading = heading.replace("{}", &section.title);
+            let story = text.lines().find_map(|line| line.strip_prefix(&heading)).expect(&case);
+            let story: Vec<_> = story.split(" · ").collect();
+            assert!(counts(&section.story).iter().all(|count| story.contains(&&**count)), "{heading}{case}");
+        }
+        let rows = text.split_once(list).into_iter().flat_map(|(_, rest)| rest.lines().skip(1));
+        let rows: Vec<_> = rows.take_while(|row| !row.is_empty()).collect();
+        if rows.len() <= MOST_LISTED && !log.runs[log.main_run()].exchanges.is_empty() {
+            let failed =
+                rows.iter().filter(|row| !row.contains(" (unanswered)") && !row.contains(" (throttled)"));
+            assert_eq!(failed.count(), said(&sections.http_traffic.story, &["failed"]), "{case}");
+        }
     }
 }

@@ -75,7 +75,7 @@ impl Print for ErrorRow {
         };
         format!(
             "{kind}{summary}{repeats} | {location} | {}",
-            line.map(|line| line.name()).unwrap_or_default()
+            line.as_ref().map(|line| line.name()).unwrap_or_default()
         )
     }
 }

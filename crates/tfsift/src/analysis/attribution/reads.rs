@@ -7,8 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::fit::{ApiWords, type_likeness};
 use super::{Matching, groups, provider_of, shortlist};
-use crate::analysis::errors::without_keys;
-use crate::model::{Attribution, Exchange, basis};
+use crate::model::{Attribution, Exchange, basis, without_keys};
 
 /// A URL stands for a type only if it holds nearly all of the type's words.
 const LEAST_LIKENESS: f32 = 0.75;

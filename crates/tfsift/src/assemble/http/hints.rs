@@ -76,6 +76,10 @@ impl<'a> Hints<'a> {
             (_, "GET") if self.target.is_some() && by_identity < 6 => -4,
             _ => 0,
         };
-        2 * by_identity.max(by_target) + by_words + by_status
+        // A read by id is not answered with an object that has another id of the same make.
+        let has_digit = |id: &[u8]| id.iter().any(u8::is_ascii_digit);
+        let is_alike = |id: &&[u8]| id.len() == last.len() && has_digit(id) && has_digit(last);
+        let is_other = method == "GET" && by_identity == 0 && self.identities.iter().any(is_alike);
+        2 * by_identity.max(by_target) + by_words + by_status - 2 * i32::from(is_other)
     }
 }

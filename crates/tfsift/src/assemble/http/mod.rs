@@ -130,15 +130,22 @@ impl Traffic {
     }
 
     fn request(&mut self, exchange: Exchange, key: u64, call: Option<u64>, logger: u16) {
-        let number = self.exchanges.len();
+        let mut number = self.exchanges.len();
         if exchange.operation.is_none() {
-            self.latest.insert(Self::name_key(&exchange, logger), number);
+            let latest = self.latest.entry(Self::name_key(&exchange, logger)).or_insert(number);
+            if self.exchanges.get(*latest).is_some_and(|earlier| announces(earlier, &exchange)) {
+                number = *latest;
+            }
+            *latest = number;
         }
         if exchange.dialect == LATE_BODIES {
             self.latest_sides.note(key, true, number);
         }
-        self.exchanges.push(exchange);
-        self.open.add(&self.exchanges, key, call);
+        match self.exchanges.get_mut(number) {
+            Some(announcement) => *announcement = exchange,
+            None => self.exchanges.push(exchange),
+        }
+        self.open.add(&self.exchanges, number, key, call);
     }
 
     fn mention(&mut self, mut exchange: Exchange, has_failed: bool, logger: u16) {
@@ -243,4 +250,11 @@ impl Traffic {
             self.exchanges[number].fault = Some(self.shared(fault));
         }
     }
+}
+
+/// Whether a client has named the call that its transport now dumps.
+fn announces(earlier: &Exchange, dumped: &Exchange) -> bool {
+    const LONGEST_GAP: Millis = 1000;
+    let gap = dumped.started.zip(earlier.started).map_or(0, |(now, then)| now - then);
+    earlier.mention_only && earlier.status.is_none() && earlier.fault.is_none() && gap <= LONGEST_GAP
 }

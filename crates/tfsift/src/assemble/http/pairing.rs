@@ -47,9 +47,7 @@ struct Request {
 }
 
 impl OpenRequests {
-    /// Adds the last of `exchanges`.
-    pub fn add(&mut self, exchanges: &[Exchange], key: u64, call: Option<u64>) {
-        let number = exchanges.len() - 1;
+    pub fn add(&mut self, exchanges: &[Exchange], number: usize, key: u64, call: Option<u64>) {
         let open = self.by_key.entry(key).or_default();
         // A new attempt means that the one before it got no response.
         open.requests.retain(|other| call.is_none() || other.call != call);

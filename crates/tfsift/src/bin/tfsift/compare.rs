@@ -5,17 +5,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
-use tfsift::explore::compare::{
-    self, BodyChanges, CallChange, CallChangeKind, Comparison, ErrorChange, ResourceSide, RunSide, Subject,
-};
-use tfsift::model::Outcome;
-use tfsift::secrets::Masked;
-use tfsift::text::words::{duration, number, printable};
-use tfsift::view::{Rich, RunView, changes, profile, report};
+use tfsift::explore::compare::{self, BodyChanges, CallChange, Comparison, ErrorChange, Subject};
+use tfsift::secrets::{Masked, masked};
+use tfsift::text::{collapse, shorten, words};
+use tfsift::view::detail::Line;
+use tfsift::view::detail::change::changed_value;
+use tfsift::view::{Rich, RunView, changes, profile, report, rich};
 
 use crate::Failure;
 use crate::open::{Source, choose_run};
-use crate::terminal::{BOLD, DIM};
+use crate::terminal::{BOLD, DIM, PLAIN, Terminal};
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
@@ -61,154 +60,138 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     };
     let old = Subject { log: &old_log, run: old_run };
     let comparison = Comparison::between(old, new)?;
-    let mut out = Vec::new();
     if arguments.json {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         serde_json::to_writer(&mut out, &comparison).map_err(io::Error::from)?;
         writeln!(out)?;
         out.flush()?;
     } else {
-        let mut printer = Printer { out: &mut out, most: if arguments.all { usize::MAX } else { 20 } };
-        printer.run("Old", old, &comparison.old)?;
-        printer.run("New", new, &comparison.new)?;
-        printer.differences(&comparison)?;
-        anstream::stdout().lock().write_all(&out)?;
+        let [old, new] = [old, new].map(|side| RunView::new(side.log, side.run));
+        let (most_rows, most_values) = if arguments.all { (usize::MAX, usize::MAX) } else { (20, 6) };
+        let mut printer = Printer { out: Terminal::default(), view: &new, most_rows, most_values };
+        printer.run("Old", &old);
+        printer.run("New", &new);
+        printer.differences(&comparison);
+        anstream::stdout().lock().write_all(String::from(printer.out).as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
+/// Lays out what `view::changes` words.
 struct Printer<'a> {
-    out: &'a mut Vec<u8>,
-    most: usize,
-}
-
-/// Log text for one line of a terminal.
-fn shown(text: &str) -> String {
-    printable(&tfsift::collapse(text))
-}
-
-fn from_to(old: &str, new: &str) -> String {
-    format!("{OLD}{}{OLD:#} → {NEW}{}{NEW:#}", shown(old), shown(new))
-}
-
-fn lines(old: Option<u64>, new: Option<u64>) -> String {
-    let places = [("old", old), ("new", new)].into_iter();
-    let places: Vec<_> = places.filter_map(|(name, line)| Some(format!("{name} line {}", line?))).collect();
-    format!("{DIM}({}){DIM:#}", places.join(", "))
+    out: Terminal,
+    /// The new run.
+    view: &'a RunView<'a>,
+    most_rows: usize,
+    most_values: usize,
 }
 
 impl Printer<'_> {
-    fn run(&mut self, label: &str, subject: Subject, side: &RunSide) -> io::Result<()> {
-        let Subject { log, run } = subject;
-        let outcome = match side.outcome {
-            Outcome::Succeeded => "succeeded",
-            Outcome::Failed => "failed",
-            Outcome::CutOff => "cut off",
-            Outcome::Unknown => "outcome unknown",
-        };
-        let parts = [
-            report::which_run(&RunView::new(log, run)).map(String::from),
-            side.command.clone(),
-            Some(format!("{outcome}{}", if side.outcome_inferred { " (inferred)" } else { "" })),
-            side.duration_ms.map(duration),
-        ];
-        let parts = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        writeln!(
-            self.out,
-            "{BOLD}{label}{BOLD:#}  {}: {}",
-            shown(&log.masker.text(log.sources[log.runs[run].source].label())),
-            shown(&parts)
-        )
+    fn run(&mut self, label: &'static str, view: &RunView) {
+        let file = view.masked(view.log.sources[view.run.source].label());
+        let phrases = [rich![file], rich![report::which_run(view)], changes::outcome(view)];
+        self.out.story((BOLD, label.into()), phrases.iter().filter(|phrase| !phrase.is_empty()));
     }
 
-    fn differences(&mut self, comparison: &Comparison) -> io::Result<()> {
+    fn differences(&mut self, comparison: &Comparison) {
+        let view = self.view;
         for caveat in &comparison.caveats {
-            writeln!(self.out, "Note: {caveat}")?;
+            self.out.line(0, [(PLAIN, masked!("Note: {}", view.masked(caveat)))]);
         }
-        self.section(changes::VERSIONS, &comparison.versions, |it| {
-            let [old, new] =
-                [&it.old, &it.new].map(|version| version.as_deref().unwrap_or(changes::NOT_USED));
-            format!("{}  {}", shown(&it.name), from_to(old, new))
-        })?;
-        self.section(profile::CHANGES, &comparison.time, |&change| {
+        self.section(changes::VERSIONS, &comparison.versions, |printer, it| {
+            let versions =
+                [&it.old, &it.new].map(|it| view.masked(it.as_deref().unwrap_or(changes::NOT_USED)));
+            printer.change(view.masked(&it.name), versions, [None; 2]);
+        });
+        self.section(profile::CHANGES, &comparison.time, |printer, &change| {
             let (name, old, new) = profile::change_words(change);
-            format!("{name}  {}", from_to(&old, &new))
-        })?;
-        self.section(changes::NEW_ERRORS, &comparison.new_errors, |it| {
-            error(it, lines(None, Some(it.line)))
-        })?;
-        self.section(changes::GONE_ERRORS, &comparison.gone_errors, |it| {
-            error(it, lines(Some(it.line), None))
-        })?;
-        self.section(changes::RESOURCES, &comparison.resources, |it| {
-            let lines = lines(it.old.map(|it| it.line), it.new.map(|it| it.line));
-            format!("{}  {}  {lines}", shown(&it.address), from_to(&resource(it.old), &resource(it.new)))
-        })?;
-        let most_values = if self.most == usize::MAX { usize::MAX } else { 6 };
+            printer.change(name.into(), [old, new], [None; 2]);
+        });
+        self.section(changes::NEW_ERRORS, &comparison.new_errors, |printer, it| {
+            printer.error(it, [None, Some(it.line)])
+        });
+        self.section(changes::GONE_ERRORS, &comparison.gone_errors, |printer, it| {
+            printer.error(it, [Some(it.line), None])
+        });
+        self.section(changes::RESOURCES, &comparison.resources, |printer, it| {
+            let words = [it.old, it.new].map(|side| Rich::series(changes::resource_side(side)).to_masked());
+            printer.change(view.masked(&it.address), words, [it.old, it.new].map(|it| Some(it?.line)));
+        });
         for calls in comparison.calls.chunk_by(|a, b| a.change == b.change) {
-            self.section(calls[0].change.heading(), calls, |it| call(it, most_values))?;
+            self.section(calls[0].change.heading(), calls, Self::call);
         }
-        writeln!(self.out, "\n{}", comparison.sameness())
+        self.out.blank_line();
+        self.out.line(0, [(PLAIN, view.masked(&comparison.sameness()))]);
     }
 
-    fn section<T>(&mut self, heading: &str, items: &[T], describe: impl Fn(&T) -> String) -> io::Result<()> {
+    fn section<T>(&mut self, heading: &'static str, items: &[T], print: impl Fn(&mut Self, &T)) {
         if !items.is_empty() {
-            writeln!(self.out, "\n{BOLD}{heading}{BOLD:#} ({})", number(items.len() as u64))?;
+            self.out.blank_line();
+            self.out.line(0, [(BOLD, heading.into()), (PLAIN, masked!(" ({})", number(items.len())))]);
         }
-        items.iter().take(self.most).try_for_each(|item| writeln!(self.out, "  {}", describe(item)))?;
-        if items.len() > self.most {
-            writeln!(
-                self.out,
-                "  … and {} more; --all lists them",
-                number((items.len() - self.most) as u64)
-            )?;
+        for item in items.iter().take(self.most_rows) {
+            print(self, item);
         }
-        Ok(())
+        self.more(2, items.len().saturating_sub(self.most_rows));
+    }
+
+    fn more(&mut self, indent: usize, left_out: usize) {
+        if left_out > 0 {
+            self.out.line(indent, [(DIM, masked!("… and {} more; --all lists them", number(left_out)))]);
+        }
+    }
+
+    /// `name  old → new  (old line 1, new line 2)`
+    fn change(&mut self, name: Masked, [old, new]: [Masked; 2], at: [Option<u64>; 2]) {
+        let (name, old, new) = (name.map(collapse) + "  ", old.map(collapse), new.map(collapse));
+        self.out.line(2, [(PLAIN, name), (OLD, old), (PLAIN, " → ".into()), (NEW, new), (DIM, lines(at))]);
+    }
+
+    fn error(&mut self, error: &ErrorChange, at: [Option<u64>; 2]) {
+        let resource = error.resource.as_ref().map(|it| self.view.masked(it) + ": ").unwrap_or_default();
+        let summary = changes::error_summary(self.view, error).to_masked();
+        self.out.line(2, [(PLAIN, resource + summary), (DIM, lines(at))]);
+    }
+
+    fn call(&mut self, call: &CallChange) {
+        let (view, sides) = (self.view, [call.old.as_ref(), call.new.as_ref()]);
+        let resource = call.resource.as_ref().map(|it| masked!(" for {}", view.masked(it)));
+        let name = rich![changes::call_name(view, call), resource, changes::call_remarks(call)];
+        let answers = sides.map(|side| changes::answer(view, side).to_masked());
+        self.change(name.to_masked(), answers, sides.map(|side| Some(side?.line)));
+        let [old_url, new_url] = sides.map(|side| side?.url.as_deref());
+        if let Some(url) = new_url.or(old_url).filter(|_| call.operation.is_none()) {
+            self.out.line(6, [(PLAIN, masked!("url  {}", view.masked(url)))]);
+        }
+        let is_other_request = call.change == compare::CallChangeKind::Request && old_url != new_url;
+        if let Some(url) = old_url.filter(|_| is_other_request) {
+            self.out.line(6, [(PLAIN, "was  ".into()), (OLD, view.masked(url))]);
+        }
+        self.values("sent", &call.request);
+        self.values("got", &call.response);
+    }
+
+    fn values(&mut self, verb: &'static str, changes: &BodyChanges) {
+        const LONGEST: usize = 160;
+        let rows = changes.values.iter().take(self.most_values);
+        let left_out = changes.count - rows.len();
+        for row in rows {
+            if let Line::Change { name, old, new } = changed_value(self.view, row, "(absent)") {
+                let [old, new] = [old, new].map(|it| it.to_masked().map(collapse).map_with(shorten, LONGEST));
+                let name = (PLAIN, masked!("{:<5}{}  ", verb, name.to_masked()));
+                self.out.line(6, [name, (OLD, old), (PLAIN, " → ".into()), (NEW, new)]);
+            }
+        }
+        self.more(11, left_out);
     }
 }
 
-fn error(error: &ErrorChange, lines: String) -> String {
-    let resource = error.resource.as_ref().map(|it| format!("{}: ", shown(it))).unwrap_or_default();
-    format!("{resource}{}  {lines}", shown(&tfsift::shorten(&error.summary, 400)))
+fn number(amount: usize) -> Masked {
+    Masked::number(amount as u64, words::number)
 }
 
-fn resource(side: Option<ResourceSide>) -> String {
-    let words = changes::resource_side(side);
-    Masked::join(words.iter().map(Rich::to_masked), ", ").into()
-}
-
-fn call(call: &CallChange, most_values: usize) -> String {
-    let (old, new) = (call.old.as_ref(), call.new.as_ref());
-    let url = new.or(old).and_then(|side| side.url.as_deref());
-    let name = call.operation.as_deref().or(call.method.as_deref()).unwrap_or("A call");
-    let resource = call.resource.as_ref().map(|it| format!(" for {}", shown(it))).unwrap_or_default();
-    let answer = match old.zip(new) {
-        Some((old, new)) if call.change == CallChangeKind::Answer => from_to(&old.answer(), &new.answer()),
-        _ => shown(&new.or(old).map(|side| side.answer()).unwrap_or_default()),
-    };
-    let lines = lines(old.map(|it| it.line), new.map(|it| it.line));
-    let doubt = if call.pairing_inferred { " (pairing inferred)" } else { "" };
-    let mut text = format!("{}{resource}  {answer}{doubt}  {lines}", shown(name));
-    if let Some(url) = url.filter(|_| call.operation.is_none()) {
-        text += &format!("\n      url  {}", shown(url));
-    }
-    let old_url = old.and_then(|side| side.url.as_deref());
-    if let Some(old_url) = old_url.filter(|&it| call.change == CallChangeKind::Request && Some(it) != url) {
-        text += &format!("\n      was  {OLD}{}{OLD:#}", shown(old_url));
-    }
-    text + &values("sent", &call.request, most_values) + &values("got ", &call.response, most_values)
-}
-
-fn values(verb: &str, changes: &BodyChanges, most: usize) -> String {
-    // The text is masked already, so it is safe to cut anywhere.
-    let cut = |value: &Option<String>| match value.as_deref().unwrap_or("(absent)") {
-        value if value.chars().count() > 160 => value.chars().take(160).chain(['…']).collect(),
-        value => value.to_owned(),
-    };
-    let rows = changes.values.iter().take(most);
-    let more = changes.count - rows.len();
-    let rows = rows.map(|row| {
-        format!("\n      {verb} {}  {}", shown(&row.path), from_to(&cut(&row.old), &cut(&row.new)))
-    });
-    rows.chain((more > 0).then(|| format!("\n      {verb} … and {} more", number(more as u64)))).collect()
+fn lines([old, new]: [Option<u64>; 2]) -> Masked {
+    let places = [("old", old), ("new", new)].into_iter();
+    let places = Masked::join(places.filter_map(|(run, line)| Some(masked!("{} line {}", run, line?))), ", ");
+    if places.is_empty() { places } else { masked!("  ({})", places) }
 }

@@ -89,7 +89,7 @@ fn cause(out: &mut Terminal, cause: &CauseCard) {
     out.blank_line();
     let kind = masked!("  [{}{}]", cause.kind, if cause.is_inferred { ", inferred" } else { "" });
     out.line(0, [(BOLD, cause.title.to_masked()), (DIM, kind)]);
-    let line = cause.line.map(|line| masked!("  ({})", line.plain_name())).unwrap_or_default();
+    let line = cause.line.as_ref().map(|line| masked!("  ({})", line.plain_name())).unwrap_or_default();
     out.line(2, [(PLAIN, cause.explanation.to_masked()), (DIM, line)]);
     out.line(2, [(BOLD, "Next: ".into()), (PLAIN, cause.next().to_masked())]);
 }
@@ -120,7 +120,7 @@ fn critical_path(out: &mut Terminal, view: &RunView, profile: &Profile) {
     out.section(path::TITLE.into(), &[rich![how]]);
     for row in path::rows(view, profile) {
         let took = masked!("{:>10}  ", row.took.to_rich().to_masked());
-        let line = row.line.map(|line| rich![line.plain_name()]);
+        let line = row.line.as_ref().map(|line| rich![line.plain_name()]);
         let remarks = Rich::series(row.remarks.into_iter().chain(line)).to_masked();
         let remarks = if remarks.is_empty() { remarks } else { masked!("  {}", remarks) };
         out.line(2, [(BOLD, took), (style(row.name.leading_tone()), row.name.to_masked()), (DIM, remarks)]);

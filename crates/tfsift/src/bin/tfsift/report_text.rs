@@ -107,7 +107,7 @@ fn finding(out: &mut Terminal, finding: &FindingCard) {
     for evidence in &finding.evidence {
         let call = evidence.call.as_ref().map(|call| masked!("{} ", call.name)).unwrap_or_default();
         let tone = if evidence.is_fault { Tone::Bad } else { Tone::Plain };
-        out.line(4, [(DIM, place(evidence.line)), (style(tone), call), (PLAIN, evidence.label.to_masked())]);
+        out.line(4, [(DIM, place(&evidence.line)), (style(tone), call), (PLAIN, evidence.label.to_masked())]);
     }
     for others in finding.other_errors() {
         out.line(4, [(DIM, masked!("and {}", others))]);
@@ -125,7 +125,7 @@ fn errors(out: &mut Terminal, view: &RunView, header: &Section) {
         let address = error.address.as_ref().map(|address| masked!("{}: ", address)).unwrap_or_default();
         let summary = error.summary.map(collapse).map_with(shorten, 240);
         let position = spaced(error.position.as_ref());
-        out.line(2, [(DIM, place(error.line)), (BOLD, address), (PLAIN, summary), (DIM, position)]);
+        out.line(2, [(DIM, place(&error.line)), (BOLD, address), (PLAIN, summary), (DIM, position)]);
     }
     more(out, &errors, "error");
 }
@@ -136,13 +136,14 @@ fn traffic(out: &mut Terminal, view: &RunView, header: &Section) {
         out.line(2, [(DIM, why.to_masked())]);
     }
     let calls = report::failed_calls(view, MOST_ROWS);
-    for report::FailedCall { line, call, attempts } in &calls.items {
+    for report::FailedCall { line, call, remark, attempts } in &calls.items {
         let status = call.status.map_or("--- ".into(), |status| masked!("{} ", status));
-        let name = call.short_name.clone() + spaced(call.code.as_ref());
+        let remark = remark.map(|remark| masked!(" ({})", remark)).unwrap_or_default();
+        let name = call.short_name.clone() + spaced(call.code.as_ref()) + remark;
         let times = if *attempts > 1 { masked!("  ×{}", attempts) } else { Masked::new() };
-        out.line(2, [(DIM, place(*line)), (style(Tone::Bad), status), (PLAIN, name), (DIM, times)]);
+        out.line(2, [(DIM, place(line)), (style(Tone::Bad), status), (PLAIN, name), (DIM, times)]);
     }
-    more(out, &calls, "failed call");
+    more(out, &calls, "call");
 }
 
 fn providers(out: &mut Terminal, view: &RunView, header: &Section) {
@@ -184,7 +185,7 @@ fn other_runs(out: &mut Terminal, view: &RunView) {
         let label = (if run.number == view.number + 1 { BOLD } else { DIM }, masked!("{:>4}  ", run.number));
         let outcome = (style(run.outcome.leading_tone()), run.outcome.to_masked());
         let unit = Some(&run.unit).filter(|unit| !unit.is_empty()).map(Rich::to_masked);
-        out.line(0, [label, (DIM, place(run.line)), outcome, (PLAIN, spaced(unit.as_ref()))]);
+        out.line(0, [label, (DIM, place(&run.line)), outcome, (PLAIN, spaced(unit.as_ref()))]);
     }
     more(out, &runs, "run");
 }
@@ -200,7 +201,7 @@ fn more<T>(out: &mut Terminal, shown: &Top<T>, noun: &'static str) {
 }
 
 /// A line's name, padded to make a column.
-fn place(line: LineLink) -> Masked {
+fn place(line: &LineLink) -> Masked {
     masked!("{:<12}  ", line.plain_name())
 }
 

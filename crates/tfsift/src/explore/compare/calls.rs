@@ -57,6 +57,8 @@ pub struct CallSide {
     pub status: Option<u16>,
     /// The response's error code, or else the state of its operation.
     pub code: Option<String>,
+    /// One line names the call, and its client logs no success.
+    pub mention_only: bool,
     pub attempts: usize,
     /// Those that were throttled, or failed and were sent again.
     pub setbacks: usize,
@@ -76,7 +78,8 @@ pub struct BodyChanges {
 impl CallSide {
     /// `200 Succeeded`, `429 after 3 failed attempts`, `no response`.
     pub fn answer(&self) -> String {
-        let status = self.status.map_or("no response".into(), |status| status.to_string());
+        let unanswered = if self.mention_only { "only mentioned" } else { "no response" };
+        let status = self.status.map_or(unanswered.into(), |status| status.to_string());
         let earlier = self.setbacks.min(self.attempts - 1);
         let setbacks =
             (earlier > 0).then(|| format!("after {}", crate::text::words::count(earlier, "failed attempt")));
@@ -123,6 +126,7 @@ impl<'a> RunCall<'a> {
             url: self.last.url.as_deref().map(|it| subjects.mask(it)),
             status: self.last.status,
             code: self.code().map(|it| subjects.mask(it)),
+            mention_only: self.last.mention_only && self.last.fault.is_none(),
             attempts: call.exchanges.len(),
             setbacks: self.setbacks(),
             duration_ms: call.duration_ms(),

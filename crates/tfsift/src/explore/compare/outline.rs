@@ -54,6 +54,8 @@ pub struct ResourceSide {
     pub index: usize,
     pub action: Option<Action>,
     pub result: ResourceResult,
+    /// The change was planned and never begun.
+    pub only_planned: bool,
     pub duration_ms: Option<Millis>,
     pub source: usize,
     pub line: u64,
@@ -179,6 +181,9 @@ fn resource_side(subject: Subject, index: Option<usize>) -> Option<ResourceSide>
         index: index?,
         action: resource.action(),
         result: resource.result,
+        only_planned: resource.planned.is_some()
+            && !resource.has_begun()
+            && resource.result == ResourceResult::Unknown,
         duration_ms: resource.duration_ms(),
         source: entry.source,
         line: entry.line,

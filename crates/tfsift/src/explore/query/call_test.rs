@@ -1,20 +1,18 @@
 //! Terms that the model of the traffic can answer.
 
 use super::value::{Pattern, Ranges};
-use crate::model::{CallKind, Exchange, Health, Run};
+use crate::model::{CallKind, CallResult, Exchange, Run};
 
 type Is = fn(&Exchange, &Run) -> bool;
 
 /// The values of `is:`, each with its meaning.
 pub(super) const STATES: [(&str, &str, Is); 9] = [
-    ("failed", "it failed for good", |it, run| run.is_final_failure(it)),
-    ("throttled", "it met a rate limit", |it, _| it.health == Health::Throttled),
-    ("retried", "it was sent again after a failure", |it, run| {
-        it.health == Health::Retried || run.calls[it.call].kind == CallKind::Retries
-    }),
-    ("unanswered", "no response was logged", |it, _| it.health == Health::Unanswered),
-    ("expected", "its error status is routine", |it, _| matches!(it.health, Health::Expected(_))),
-    ("ok", "it succeeded", |it, _| it.health == Health::Ok),
+    ("failed", "it failed for good", |it, run| run.result_of(it) == CallResult::Failed),
+    ("throttled", "it met a rate limit", |it, run| run.result_of(it) == CallResult::Throttled),
+    ("retried", "it failed and was sent again", |it, run| run.result_of(it) == CallResult::Retried),
+    ("unanswered", "no response was logged", |it, run| run.result_of(it) == CallResult::Unanswered),
+    ("expected", "its error status is routine", |it, run| run.result_of(it) == CallResult::Expected),
+    ("ok", "it succeeded", |it, run| run.result_of(it) == CallResult::Ok),
     ("poll", "it is one of a series of polls", |it, run| run.calls[it.call].kind == CallKind::Polls),
     ("write", "it changes something", |it, _| it.is_write()),
     ("read", "it changes nothing", |it, _| !it.is_write() && it.method.is_some()),

@@ -26,7 +26,7 @@ pub fn pairs(run: &Run, number: usize) -> Vec<Pair> {
     };
     let call = &run.calls[exchange.call];
     let earlier = call.exchanges.iter().take_while(|&&it| it != number).last();
-    let polled = earlier.filter(|_| call.kind == CallKind::Polls && exchange.response.is_some());
+    let polled = earlier.filter(|_| call.kind != CallKind::Retries && exchange.response.is_some());
     let polled = polled.map(|&old| Pair { purpose: Purpose::Polls, old, new: number });
     polled
         .into_iter()

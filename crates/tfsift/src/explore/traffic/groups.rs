@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use crate::analysis::timing;
-use crate::model::{Attribution, Exchange, Health, Millis, Run};
+use crate::model::{Attribution, CallResult, Exchange, Millis, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum GroupBy {
@@ -60,7 +60,7 @@ fn name<'a>(run: &'a Run, exchange: &'a Exchange, by: GroupBy) -> Cow<'a, str> {
 fn measure(run: &Run, name: String, calls: Vec<usize>) -> Group {
     let exchanges =
         || calls.iter().flat_map(|&call| &run.calls[call].exchanges).map(|&it| &run.exchanges[it]);
-    let count = |health| exchanges().filter(|it| it.health == health).count();
+    let count = |result| exchanges().filter(|it| run.result_of(it) == result).count();
     let mut times: Vec<Millis> = exchanges().filter_map(|it| it.duration_ms.map(Millis::from)).collect();
     times.sort();
     // By nearest rank, so that each figure is a latency that occurred.
@@ -68,8 +68,8 @@ fn measure(run: &Run, name: String, calls: Vec<usize>) -> Group {
     Group {
         name,
         requests: exchanges().count(),
-        failed: exchanges().filter(|it| run.is_final_failure(it)).count(),
-        throttled: count(Health::Throttled),
+        failed: count(CallResult::Failed),
+        throttled: count(CallResult::Throttled),
         total_ms: times.iter().sum(),
         median_ms: percentile(50),
         p95_ms: percentile(95),

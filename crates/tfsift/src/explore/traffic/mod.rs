@@ -11,7 +11,7 @@ pub use groups::{Group, GroupBy, groups};
 pub use tolerated::{Tolerated, tolerated};
 
 use crate::explore::query::Query;
-use crate::model::{Call, Exchange, Run};
+use crate::model::{Exchange, Run};
 
 /// Buttons above the table: a label, and the term that it adds to the query.
 pub const QUICK_FILTERS: [(&str, &str); 7] = [
@@ -24,12 +24,11 @@ pub const QUICK_FILTERS: [(&str, &str); 7] = [
     ("Polls", "is:poll"),
 ];
 
-/// How many calls each of `QUICK_FILTERS` lists by itself.
+/// How many calls each of `QUICK_FILTERS` finds by itself. As in the header, each attempt is a call.
 pub fn quick_counts(run: &Run) -> [usize; QUICK_FILTERS.len()] {
     QUICK_FILTERS.map(|(_, term)| {
         let query = Query::parse(term);
-        let is_listed = |call: &&Call| call.exchanges.iter().any(|&it| query.admits(&run.exchanges[it], run));
-        run.calls.iter().filter(is_listed).count()
+        run.exchanges.iter().filter(|exchange| query.admits(exchange, run)).count()
     })
 }
 

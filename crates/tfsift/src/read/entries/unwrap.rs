@@ -7,7 +7,7 @@ use super::learner::{LastKnown, Learner};
 use super::{recognise, spinner};
 use crate::read::lines::colour::{self, Cleaner};
 use crate::read::lines::prefix;
-use crate::read::lines::wrappers::{self, Layers, WrapperSet, Wrappers};
+use crate::read::lines::wrappers::{self, Layers, UnitNames, WrapperSet, Wrappers};
 use crate::text::Scan;
 
 /// Terragrunt and Markdown indent a log by this much at most.
@@ -46,6 +46,7 @@ struct Peeler {
     is_rereading: bool,
     /// The writer that a prefix last named. A line that names none is taken to be the same one's.
     writer: u32,
+    unit_names: UnitNames,
     layers: Layers,
 }
 
@@ -116,6 +117,7 @@ impl Peeler {
             self.note_writer(&line[..self.layers.prefix_end], inside);
         }
         self.layers.writer = self.writer;
+        self.unit_names.complete(&mut self.layers);
         inside
     }
 
@@ -138,7 +140,7 @@ impl Peeler {
         if let Some(length) = length {
             // What looked like a unit's name was only the start of this prefix.
             if layers.ambiguous != WrapperSet::NONE {
-                layers.unit.clear();
+                layers.forget_names();
             }
             layers.ambiguous = layers.ambiguous.with(WrapperSet::LEARNED);
             layers.prefix_end = inside.as_ptr().addr() - line.as_ptr().addr() + length;

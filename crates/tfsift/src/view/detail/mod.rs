@@ -1,6 +1,6 @@
 //! All that is known of one selected item: a title, short facts, buttons, and longer blocks.
 
-mod change;
+pub mod change;
 mod diagnostic;
 mod entry;
 mod exchange;

@@ -37,6 +37,10 @@ impl Screen {
         let view = |run| RunView::new(log, run).following(Some(following));
         let mut out = Terminal::default();
         let mut running = log.running(following);
+        // The last verdict is about to be printed, and a pipe cannot take back a first copy of it.
+        if running.is_empty() && self.area.is_hidden() {
+            return Ok(());
+        }
         // Between one process and the next, the last one stays in sight.
         if !report_text::units(&mut out, &view(0)) && running.is_empty() {
             running.push(log.runs.len() - 1);

@@ -11,7 +11,7 @@ pub(super) const WRAPPER: Wrapper =
 fn peel<'a>(line: &'a [u8], layers: &mut Layers) -> Option<&'a [u8]> {
     let (time, parts) = Line::parse_timed(line).filter(|_| layers.captured.is_none())?;
     layers.captured = Some(Captured { kind: parts.kind, time, is_nested: !parts.process.is_empty() });
-    layers.unit.clear();
+    layers.forget_names();
     layers.unit.extend_from_slice(parts.process);
     if parts.kind == Kind::Log || parts.kind.is_printed() {
         return Some(parts.text);

@@ -12,6 +12,6 @@ fn peel<'a>(line: &'a [u8], layers: &mut Layers) -> Option<&'a [u8]> {
     if !is_unit_name(service) {
         return None;
     }
-    layers.unit.extend_from_slice(service);
+    layers.container.extend_from_slice(service);
     Some(inside)
 }

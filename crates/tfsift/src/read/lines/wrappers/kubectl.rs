@@ -10,6 +10,6 @@ pub(super) const WRAPPER: Wrapper =
 fn peel<'a>(line: &'a [u8], layers: &mut Layers) -> Option<&'a [u8]> {
     let (pod, rest) = line.after("[pod/")?.cut("]")?;
     let inside = after_space(rest)?;
-    layers.unit.extend_from_slice(pod);
+    layers.container.extend_from_slice(pod);
     Some(inside)
 }

@@ -42,8 +42,10 @@ pub(crate) struct Layers {
     pub lifted_time: Option<Stamp>,
     /// Terragrunt took this entry's header apart, and this was its level.
     pub lifted_level: Option<Level>,
-    /// The Terragrunt unit or container that wrote the line.
+    /// The Terragrunt unit that wrote the line, and after `UnitNames::complete` its container too.
     pub unit: Vec<u8>,
+    pub container: Vec<u8>,
+    pub is_terragrunt: bool,
     /// The line is the wrapper's own message, at this level.
     pub own: Option<Level>,
     /// The line goes on from the previous one, with no line break between them.
@@ -55,9 +57,14 @@ pub(crate) struct Layers {
 
 impl Layers {
     pub fn clear(&mut self) {
-        let mut unit = std::mem::take(&mut self.unit);
-        unit.clear();
-        *self = Self { unit, ..Self::default() };
+        self.forget_names();
+        let (unit, container) = (std::mem::take(&mut self.unit), std::mem::take(&mut self.container));
+        *self = Self { unit, container, ..Self::default() };
+    }
+
+    pub fn forget_names(&mut self) {
+        self.unit.clear();
+        self.container.clear();
     }
 
     /// What is left cannot be in another wrapper.

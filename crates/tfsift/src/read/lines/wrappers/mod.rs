@@ -15,6 +15,7 @@ mod powershell;
 mod terragrunt;
 mod terragrunt_key_value;
 mod terragrunt_legacy;
+mod unit_names;
 mod wrapper;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 pub(crate) use layers::{Layers, WrapperSet};
 use learned::Learned;
 pub(crate) use terragrunt::is_level as is_terragrunt_level;
+pub(crate) use unit_names::UnitNames;
 use wrapper::Wrapper;
 
 use crate::read::limits::WRAPPER_DEPTH;

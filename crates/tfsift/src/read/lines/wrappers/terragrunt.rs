@@ -46,7 +46,7 @@ pub(super) struct TerragruntLine<'a> {
 
 impl TerragruntLine<'_> {
     pub fn note<'a>(&self, message: &'a [u8], layers: &mut Layers) -> &'a [u8] {
-        layers.lifted_time = self.stamp;
+        (layers.is_terragrunt, layers.lifted_time) = (true, self.stamp);
         layers.unit.extend_from_slice(self.unit);
         let level = Level::from_name(self.level);
         if let Some(entry) = message.after("TF_LOG: ") {
