@@ -19,7 +19,7 @@ pub fn OverviewTab() -> Html {
             if let Some(units) = app.overview.units.clone() {
                 <UnitTable {units} />
             }
-            <VerdictCard verdict={app.overview.verdict.clone()} act={&app.act} />
+            <VerdictCard verdict={app.overview.verdict.clone()} act={app.act_in_verdict()} />
             <Errors {run} section={sections.errors} />
             <HttpTraffic {run} section={sections.http_traffic} />
             <Resources {run} section={sections.resources} />

@@ -6,12 +6,13 @@ use std::rc::{Rc, Weak};
 use futures::channel::oneshot;
 use gloo::timers::callback::Timeout;
 use js_sys::Array;
+use tfsift::view::Action;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, FileSystemFileHandle};
 use yew::Callback;
 
 use super::{Change, Msg, State, Store, handles};
-use crate::worker::protocol::{Purpose, Refresh, Refreshed};
+use crate::worker::protocol::{ListUpdate, Purpose, Refresh, Refreshed};
 
 const FOLLOW_EVERY_MS: u32 = 400;
 const CHECK_EVERY_MS: u32 = 2000;
@@ -53,7 +54,7 @@ async fn follow(
     status: &Callback<FileStatus>,
 ) -> Option<()> {
     let stamp = |file: &File| (file.size(), file.last_modified());
-    let (mut has_changed, mut pause) = (false, 0);
+    let (mut has_changed, mut pause, mut tab) = (false, 0, None);
     loop {
         sleep(std::mem::replace(&mut pause, FOLLOW_EVERY_MS)).await;
         latest.upgrade()?;
@@ -61,7 +62,10 @@ async fn follow(
         let Some(files) = handles::read(handles).await else { continue };
         has_changed |= files.iter().map(stamp).ne(opened.iter().map(stamp));
         let state = latest.upgrade()?.borrow().clone();
-        let asked = Refresh { run: state.place.run, selection: state.place.selection, has_changed };
+        // Whoever turns to another tab wants to see it as it is now.
+        let has_turned = tab.replace(state.place.tab).is_some_and(|tab| tab != state.place.tab);
+        let update = state.list_update.clone().or(has_turned.then_some(ListUpdate { then: None }));
+        let asked = Refresh { run: state.place.run, selection: state.place.selection, has_changed, update };
         let (reply, answer) = oneshot::channel();
         state.client.ask_with(asked.clone(), &Array::from_iter(&files), |answer| drop(reply.send(answer)));
         let answer = answer.await.ok()?;
@@ -165,29 +169,55 @@ impl Store {
     pub(super) fn refreshed(&mut self, asked: Refresh, answer: Refreshed) -> bool {
         let Some(state) = &self.state else { return false };
         let has_stayed = (state.place.run, state.place.selection) == (asked.run, asked.selection);
-        match answer {
-            Refreshed::Same { verdict, units, .. } => {
+        let is_update_done = asked.update.is_some() && state.list_update == asked.update;
+        let then = match answer {
+            Refreshed::Same { verdict, units, unlisted_bytes, .. } => {
                 let shown = &state.overview;
-                if shown.run != asked.run || shown.verdict == *verdict && shown.units == units {
+                let is_same = shown.verdict == *verdict && shown.units == units;
+                if shown.run != asked.run
+                    || is_same && state.unlisted_bytes == unlisted_bytes && !is_update_done
+                {
                     return false;
                 }
                 self.adjust(|state| {
                     let overview = Rc::make_mut(&mut state.overview);
-                    (overview.verdict, overview.units) = (*verdict, units);
+                    (overview.verdict, overview.units, state.unlisted_bytes) =
+                        (*verdict, units, unlisted_bytes);
                 });
+                asked.update.and_then(|update| update.then)
             }
-            Refreshed::Grown(grown) => self.adjust(|state| {
-                state.summary = Rc::new(grown.summary);
-                state.epoch += 1;
-                if has_stayed {
-                    state.apply(Change::Run(grown.overview.run));
-                    (state.place.selection, state.overview) = (grown.selection, Rc::new(grown.overview));
-                } else {
-                    state.load_overview();
-                }
-            }),
+            Refreshed::Grown(grown) => {
+                let grown = *grown;
+                self.adjust(|state| {
+                    (state.summary, state.unlisted_bytes) = (Rc::new(grown.summary), 0);
+                    state.epoch += 1;
+                    if has_stayed {
+                        state.apply(Change::Run(grown.overview.run));
+                        (state.place.selection, state.overview) = (grown.selection, Rc::new(grown.overview));
+                    } else {
+                        state.load_overview();
+                    }
+                });
+                grown.then
+            }
             Refreshed::Behind(_) | Refreshed::Replaced => return false,
+        };
+        if is_update_done {
+            self.adjust(|state| state.list_update = None);
+            if let Some(action) = then.filter(|_| has_stayed) {
+                self.act(action);
+            }
         }
         true
+    }
+}
+
+impl State {
+    /// What the verdict's links do. While the lists lag, those may point past them.
+    pub fn act_in_verdict(&self) -> Callback<Action> {
+        if self.unlisted_bytes == 0 {
+            return self.act.clone();
+        }
+        self.changing(|action| Change::UpdateLists(Some(action)))
     }
 }

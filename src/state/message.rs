@@ -87,4 +87,6 @@ pub enum Change {
     Jump(EntryId),
     ExtraWords(Vec<String>),
     Compare(Baseline),
+    /// Brings a followed log's lists up to its verdict, and then does this.
+    UpdateLists(Option<Action>),
 }

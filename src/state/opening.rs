@@ -22,6 +22,8 @@ pub struct Files {
     pub members: Vec<Option<usize>>,
     /// A paste is easily made by mistake, so it replaces an open log only when the user confirms it.
     pub is_pasted: bool,
+    /// They came inside a saved page, so there is nothing to follow.
+    pub is_saved: bool,
 }
 
 pub struct Opening {
@@ -57,7 +59,7 @@ impl Files {
     fn and(&self, more: Self) -> Self {
         let (files, members) =
             ([&self.files[..], &more.files].concat(), [&self.members[..], &more.members].concat());
-        Self { files, members, is_pasted: false }
+        Self { files, members, ..Self::default() }
     }
 }
 

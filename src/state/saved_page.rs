@@ -11,7 +11,7 @@ use yew::Callback;
 use super::download::{self, Destination};
 use super::history::Step;
 use super::workspace::Place;
-use super::{Host, Msg, Store, Tab};
+use super::{Files, Host, Msg, Store, Tab};
 use crate::worker::protocol::{self, ExportFiles, ExportedFile, Progress};
 
 const NAME: &str = "terraform.redacted.html";
@@ -41,7 +41,7 @@ async fn make(host: &Host, text: &Blob, files: &[ExportedFile], place: Place) ->
 /// If this is a saved page, opens the files inside it, and returns the place at which it was saved.
 pub fn open(host: &Host, send: &Callback<Msg>) -> Option<Place> {
     let SavedPlace { run, tab, selection } = protocol::decode(&host.saved_place()?);
-    send.emit(Msg::Reopen(host.saved_files()));
+    send.emit(Msg::Open(Files { is_saved: true, ..host.saved_files().into() }));
     Some(Place { run, tab, selection })
 }
 

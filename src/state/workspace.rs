@@ -13,7 +13,7 @@ use yew::{AttrValue, Callback};
 use super::client::Client;
 use super::history::Step;
 use super::{Change, Files, Msg};
-use crate::worker::protocol::{GetOverview, Locate, MainLog, Question};
+use crate::worker::protocol::{GetOverview, ListUpdate, Locate, MainLog, Question};
 
 #[derive(Clone, PartialEq)]
 pub struct State {
@@ -35,6 +35,9 @@ pub struct State {
     pub choices: ShareChoices,
     pub other: Option<Rc<LogSummary>>,
     pub baseline: Option<Baseline>,
+    /// How much of a followed log's end is in the verdict and not yet in the lists.
+    pub unlisted_bytes: u64,
+    pub list_update: Option<ListUpdate>,
     /// The size of the worker's memory once the log was read, for the benchmark.
     pub wasm_bytes: u64,
 }
@@ -74,6 +77,8 @@ impl State {
             choices: ShareChoices::default(),
             other: None,
             baseline: None,
+            unlisted_bytes: 0,
+            list_update: None,
             wasm_bytes: log.wasm_bytes,
         }
     }
@@ -151,6 +156,7 @@ impl State {
                 self.place.tab = Tab::Log;
                 self.place.selection = Some(Item::Entry(entry));
             }
+            Change::UpdateLists(then) => self.list_update = Some(ListUpdate { then }),
             Change::ExtraWords(words) => self.choices.extra = words,
             Change::Compare(baseline) => {
                 self.baseline = Some(baseline);

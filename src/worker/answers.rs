@@ -46,7 +46,7 @@ pub async fn answer(
         Request::Open(_) => unreachable!("answered above"),
         Request::GetRows(list, window) => list.rows(open, window).await?,
         Request::IsOwnConsole(it) => to(it, is_console_of(session.view(0).log, &it.addresses)),
-        Request::GetOverview(it) => to(it, Overview::of(&session.view(it.run))),
+        Request::GetOverview(it) => to(it, open.follow.overview(session, it.run)),
         // A followed log can lose an item, as when two errors turn out to be one.
         Request::GetDetail(it)
             if !matches!(it.item, Item::Change(_)) && !it.item.exists_in(session.log(Slot::Main), it.run) =>

@@ -94,7 +94,7 @@ questions! {
     /// The same for each of the open files, one after another.
     ExportFiles { choices: ShareChoices } -> Vec<ExportedFile>;
     /// The files, as they are now, are attached. The largest comes first.
-    Refresh { run: usize, selection: Option<Item>, has_changed: bool } -> Refreshed;
+    Refresh { run: usize, selection: Option<Item>, has_changed: bool, update: Option<ListUpdate> } -> Refreshed;
     /// Stops an export, or a reading that leaves the open log as it is.
     Cancel {} -> ();
 }
@@ -187,13 +187,22 @@ pub struct ExportedFile {
     pub bytes: u64,
 }
 
+/// The user's wish for lists that are as new as the verdict.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListUpdate {
+    /// What was pressed in the verdict, and is to be done once the lists have its item.
+    pub then: Option<tfsift::view::Action>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Refreshed {
     /// Ask again at once. This share of the file has been read.
     Behind(f64),
-    /// Only the clock has moved.
+    /// The lists stay as they are.
     Same {
         is_running: bool,
+        /// How much of the file's end the verdict covers and the lists do not.
+        unlisted_bytes: u64,
         verdict: Box<Verdict>,
         units: Option<Units>,
     },
@@ -209,6 +218,8 @@ pub struct Grown {
     /// Of the run to show now.
     pub overview: Overview,
     pub selection: Option<Item>,
+    /// `ListUpdate::then`, in the new numbers.
+    pub then: Option<tfsift::view::Action>,
 }
 
 /// In place of the browser's `NotReadableError`.

@@ -2,7 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::{Item, RunView};
+use super::{Action, Item, RunView, Session};
+use crate::explore::compare::Subject;
 use crate::log::Log;
 use crate::model::{ClueKind, Diagnostic, EntryId, Millis, Outcome, Run};
 
@@ -72,6 +73,18 @@ impl Log {
         running.contains(&shown).then_some(shown).or(first).unwrap_or_else(|| self.latest_run())
     }
 
+    /// The number here of a run in another analysis of the same files.
+    pub fn same_run(&self, other: Subject) -> Option<usize> {
+        let sought = other.log.runs.get(other.run)?;
+        self.runs.iter().rposition(|run| (run.source, run.span.first) == (sought.source, sought.span.first))
+    }
+
+    /// What `following` comes to for this analysis, when `later` has read on, so that both tell the same ages.
+    pub fn following_behind(&self, later: &Log, following: Following) -> Following {
+        let lag = later.last_time(0).zip(self.last_time(0)).map_or(0, |(later, own)| (later - own).max(0));
+        Following { idle: following.idle + lag, has_writer: following.is_alive() }
+    }
+
     /// The latest time in a file, which is when it was last written.
     fn last_time(&self, source: usize) -> Option<Millis> {
         const RECENT: u32 = 200;
@@ -86,6 +99,29 @@ fn tells_no_end(run: &Run) -> bool {
     run.outcome == Outcome::Unknown
         && run.skipped.is_none()
         && ends.iter().all(|&end| run.clue(end).is_none())
+}
+
+impl Session {
+    /// A run of a later analysis than the open one, with the same secrets shown.
+    pub fn view_ahead<'a>(&'a self, later: Subject<'a>, following: Option<Following>) -> RunView<'a> {
+        let RunView { log, revealed, .. } = self.view(0);
+        later.log.masker.show_secrets(log.masker.shows_secrets());
+        RunView { revealed, ..RunView::new(later.log, later.run) }.following(following)
+    }
+}
+
+impl Action {
+    /// The same action in a later analysis, unless its item is gone.
+    pub fn carried_over(self, from: Subject, to: Subject) -> Option<Self> {
+        Some(match self {
+            Self::Select(item) => Self::Select(item.carried_over(from, to)?),
+            Self::ShowInLog(entry) => match Item::Entry(entry).carried_over(from, to)? {
+                Item::Entry(entry) => Self::ShowInLog(entry),
+                _ => return None,
+            },
+            other => other,
+        })
+    }
 }
 
 impl RunView<'_> {
@@ -110,8 +146,9 @@ impl RunView<'_> {
         let Some(following) = self.live() else { return Some((self.run.ended? - time?).max(0)) };
         // Counted from the last write, so that the log's clock and ours need not agree.
         let now = self.log.last_time(self.run.source).or(self.run.ended)? + following.idle;
-        // Whole seconds, so that it does not flicker.
-        Some((now - time?).max(0) / 1000 * 1000)
+        let age = (now - time?).max(1);
+        // Whole seconds after the first, so that it does not flicker.
+        Some(if age < 1000 { age } else { age / 1000 * 1000 })
     }
 }
 
@@ -133,8 +170,9 @@ impl Item {
     }
 
     /// The same item in a later analysis of the same files, where lists may have gained rows anywhere.
-    pub fn carried_over(self, old: &Log, new: &Log, run: usize) -> Option<Self> {
-        let (before, after) = (old.runs.get(run)?, new.runs.get(run)?);
+    pub fn carried_over(self, from: Subject, to: Subject) -> Option<Self> {
+        let (old, new) = (from.log, to.log);
+        let (before, after) = (old.runs.get(from.run)?, new.runs.get(to.run)?);
         let same_entry = |id: EntryId| {
             let entry = old.entry(id);
             let name = &old.sources[entry.source].name;
@@ -149,7 +187,7 @@ impl Item {
             let entry = same_entry(known.entry())?;
             all.iter().position(|it| it.spans.iter().any(|span| span.first == entry))
         };
-        if !self.exists_in(old, run) {
+        if !self.exists_in(old, from.run) {
             return None;
         }
         match self {
@@ -165,7 +203,7 @@ impl Item {
             Self::Warning(number) => {
                 same_diagnostic(&before.warnings[number], &after.warnings).map(Self::Warning)
             }
-            _ => self.exists_in(new, run).then_some(self),
+            _ => self.exists_in(new, to.run).then_some(self),
         }
     }
 }

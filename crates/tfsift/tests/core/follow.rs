@@ -42,7 +42,7 @@ fn bytes(text: &str) -> Arc<dyn ByteSource> {
 
 fn open_rows(view: &RunView) -> Vec<String> {
     let rows = OpenTable::of(view, 10).map(|table| table.rows.items).unwrap_or_default();
-    let age = |row: &tfsift::view::open_work::OpenRow| row.age.unwrap().to_rich();
+    let age = |row: &tfsift::view::open_work::OpenRow| row.age.map(|age| age.to_rich()).unwrap_or_default();
     rows.iter()
         .map(|row| format!("{}{} | {} | {} | {}", row.subject, row.doing, age(row), row.wait, row.holds_up))
         .collect()
@@ -111,9 +111,10 @@ fn an_update_keeps_an_old_unanswered_call_and_no_more_than_the_latest_others() {
 fn a_selection_stays_on_its_item_as_the_log_grows() {
     let text = support::text("aws-apply");
     let (old, new) = (Log::from_text(&text[..text.len() / 2]).unwrap(), Log::from_text(&*text).unwrap());
+    let [from, to] = [&old, &new].map(|log| tfsift::explore::compare::Subject { log, run: 0 });
     let mut has_moved = false;
     for (number, resource) in old.runs[0].resources.iter().enumerate() {
-        let Some(Item::Resource(now)) = Item::Resource(number).carried_over(&old, &new, 0) else { panic!() };
+        let Some(Item::Resource(now)) = Item::Resource(number).carried_over(from, to) else { panic!() };
         assert_eq!(new.runs[0].resources[now].address, resource.address);
         has_moved |= now != number;
     }
