@@ -10,6 +10,7 @@ use crate::model::event::{Event, Report, Reporter};
 use crate::model::{Diagnostic, DiagnosticKind, EntryKind, Mark, Span};
 use crate::read::entries::console::{Console, Notice};
 use crate::read::entries::{Arrival, is_last_words};
+use crate::text::Scan;
 
 /// No terminal or web page wraps a shorter line.
 const NARROWEST_WRAP: usize = 60;
@@ -189,7 +190,8 @@ impl ConsoleReader {
             || diagnostic.position.is_some()
             || diagnostic.address.is_some()
             || console_diagnostic::is_bare_detail(&text);
-        facts.is_terraform |= is_own || text.contains_str("Terraform") || text.contains_str("terraform");
+        facts.is_terraform |=
+            is_own || !facts.is_terraform && (text.has("Terraform") || text.has("terraform"));
         let reporter = if is_own { Reporter::Console } else { Reporter::AnyProgram };
         Some(Report { reporter, is_error: !text.starts_with(b"Warning: "), diagnostic })
     }

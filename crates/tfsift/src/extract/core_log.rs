@@ -1,5 +1,7 @@
 //! What core logs of the run as a whole: its banner, its command and its phases.
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
 
 use super::output::clue_text;
@@ -7,7 +9,7 @@ use super::{Output, banner};
 use crate::model::ClueKind;
 use crate::model::event::RunEvent;
 use crate::read::entries::Message;
-use crate::text::{Scan, Text, text};
+use crate::text::{Scan, Starts, Text, text};
 
 const CLUES: [(&str, ClueKind); 15] = [
     ("running operation was forcefully canceled", ClueKind::Interrupted),
@@ -49,7 +51,8 @@ pub(super) fn read(message: &Message, output: &mut Output) -> Option<()> {
     } else if line.starts_with(b"backend/local: writing plan output") {
         output.run(RunEvent::PlanWritten(clue_text(line)));
     } else {
-        let (_, kind) = CLUES.iter().find(|(start, _)| line.starts_with(start.as_bytes()))?;
+        static BY_START: LazyLock<Starts<ClueKind>> = LazyLock::new(|| Starts::new(&CLUES));
+        let (_, kind) = BY_START.find(line)?;
         output.clue(*kind, line);
     }
     Some(())

@@ -1,12 +1,12 @@
 //! Lines that look alarming and are not.
 
-use bstr::ByteSlice;
+use std::sync::LazyLock;
 
 use super::Output;
 use crate::model::Level;
 use crate::model::event::Event;
 use crate::read::entries::Message;
-use crate::text::Scan;
+use crate::text::{Scan, Starts};
 
 /// How such a line starts, and why it does not matter.
 const KNOWN: [(&str, &str); 16] = [
@@ -36,15 +36,11 @@ const KNOWN: [(&str, &str); 16] = [
 
 pub(super) fn read(message: &Message, output: &mut Output) -> bool {
     let text = message.text;
-    let Some(&(what, why)) = KNOWN
-        .iter()
-        .find(|(start, _)| text.first() == start.as_bytes().first() && text.starts_with(start.as_bytes()))
-    else {
-        return false;
-    };
+    static BY_START: LazyLock<Starts<&str>> = LazyLock::new(|| Starts::new(&KNOWN));
+    let Some(&(what, why)) = BY_START.find(text) else { return false };
     // Only lines that someone hunting for an error would stop at are worth explaining.
     let line = text.first_line();
-    if message.level >= Some(Level::Warn) || line.contains_str("error") || line.contains_str("EOF") {
+    if message.level >= Some(Level::Warn) || line.has("error") || line.has("EOF") {
         output.push(Event::Harmless { what: what.trim_end(), why });
     }
     true

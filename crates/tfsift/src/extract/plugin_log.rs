@@ -71,7 +71,7 @@ pub(super) fn read_launcher(message: &Message, output: &mut Output) -> bool {
     let (words, fields) = message.split();
     let what = match words {
         b"starting plugin" => LauncherEvent::Starting {
-            is_core_itself: fields.get("args").is_some_and(|it| it.contains_str("internal-plugin")),
+            is_core_itself: fields.get("args").is_some_and(|it| it.has("internal-plugin")),
         },
         b"plugin started" => LauncherEvent::Started,
         b"using plugin" => LauncherEvent::Ready { protocol: fields.get("version").and_then(Scan::number) },

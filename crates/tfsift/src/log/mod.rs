@@ -1,6 +1,5 @@
 //! An analysed log: its model, and the way back from the model to the text.
 
-mod batch;
 mod follow;
 mod owners;
 mod pass;

@@ -1,4 +1,4 @@
-//! The one pass, a message at a time: number, extract, assemble. `batch.rs` takes the same steps on several cores.
+//! The one pass, a message at a time: number, extract, assemble. `reader/parallel.rs` takes the same steps on several cores.
 
 use crate::assemble::{Assembler, Loggers};
 use crate::extract::{self, Output};

@@ -1,10 +1,13 @@
 //! Drives the one pass: sources in, a `Log` out.
 
 mod archive;
+#[cfg(not(target_family = "wasm"))]
+mod batch;
+#[cfg(not(target_family = "wasm"))]
+mod parallel;
 
 use std::sync::Arc;
 
-use super::batch::Batch;
 use super::pass::{Numbering, Pass};
 use super::{Log, Source};
 use crate::assemble::{self, AssembledRun, Assembler};
@@ -15,8 +18,7 @@ use crate::read::lines::Splitter;
 use crate::read::notice::FormNotice;
 use crate::read::refusal::Refusal;
 use crate::text::Scan;
-use crate::threads::{self, HandOver};
-use crate::{analysis, diagnosis};
+use crate::{analysis, diagnosis, threads};
 
 /// Reads one or more sources, such as a log and its console output, into one analysis.
 ///
@@ -65,14 +67,7 @@ impl Reader {
         job: usize,
         on_progress: &mut dyn FnMut(Progress),
     ) -> Result<(), Refusal> {
-        let unpacked = if threads::ARE_AVAILABLE {
-            self.read_in_batches(input, on_progress)?
-        } else {
-            input.blocks(!self.forgets_text, |block| {
-                self.push(&block.text)
-                    .map(|()| on_progress(Progress { bytes: block.position, ..self.progress() }))
-            })?
-        };
+        let unpacked = self.read_text(input, on_progress)?;
         self.kept_bytes += unpacked.kept_bytes;
         match unpacked.damage {
             _ if self.kept_bytes > limits::KEPT_BYTES => Err(Refusal::TooLargeUnpacked),
@@ -81,32 +76,16 @@ impl Reader {
         }
     }
 
-    /// Frames on one thread, extracts on as many as there are, and assembles on this one.
-    fn read_in_batches(
+    #[cfg(target_family = "wasm")]
+    fn read_text(
         &mut self,
         input: &Input,
         on_progress: &mut dyn FnMut(Progress),
     ) -> Result<Unpacked, Refusal> {
-        let Self { splitter, framer, head, forgets_text, pass: Pass { numbering, assembler, .. }, .. } = self;
-        let frame = |hand_over: HandOver<Job>| {
-            let mut job = Job::default();
-            input.blocks(!*forgets_text, |block| {
-                keep_head(head, &block.text);
-                job.batch.frame(&mut block.text, splitter, framer, numbering);
-                job.extent = Extent::of(splitter, head);
-                job.progress = Progress { bytes: block.position, entries: numbering.log_entries };
-                // Only a refusal stops the assembling, and that one is returned in place of this.
-                if hand_over(&mut job) { Ok(()) } else { Err(Refusal::TooLarge) }
-            })
-        };
-        threads::pipeline(
-            frame,
-            |job| job.batch.extract(),
-            |Job { batch, extent, progress }| {
-                batch.assemble(assembler);
-                extent.check(assembler).map(|()| on_progress(*progress))
-            },
-        )?
+        input.blocks(!self.forgets_text, |block| {
+            self.push(&block.text)
+                .map(|()| on_progress(Progress { bytes: block.position, ..self.progress() }))
+        })
     }
 
     /// Takes the next chunk of a plain source. Where chunks are cut does not matter.
@@ -232,13 +211,6 @@ impl Reader {
             masker: secrets.into_masker(),
         }
     }
-}
-
-#[derive(Default)]
-struct Job {
-    batch: Batch,
-    extent: Extent,
-    progress: Progress,
 }
 
 /// Keeps the start of a source, which tells what a file is if it is no log.

@@ -181,9 +181,14 @@ impl Collector {
         }
     }
 
+    /// As much of the two pieces as `collect_seam` looks at.
+    pub fn around_seam<'a>(before: &'a [u8], after: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+        (&before[before.len().saturating_sub(SEAM)..], after.head(SEAM))
+    }
+
     /// Two pieces of one line, which core or a container runtime cut apart.
     pub fn collect_seam(&mut self, before: &[u8], after: &[u8]) {
-        let (before, after) = around_seam(before, after);
+        let (before, after) = Self::around_seam(before, after);
         let before = before.rsplit_once_str("\n").map_or(before, |(_, line)| line);
         self.seams.push(([before, after].concat(), before.len()));
     }
@@ -320,11 +325,6 @@ impl Collector {
             add_halves(text, *cut, known);
         }
     }
-}
-
-/// As much of the two pieces of a line as `collect_seam` looks at.
-pub(crate) fn around_seam<'a>(before: &'a [u8], after: &'a [u8]) -> (&'a [u8], &'a [u8]) {
-    (&before[before.len().saturating_sub(SEAM)..], after.head(SEAM))
 }
 
 fn add_spellings(value: &[u8], kind: Kind, id: u64, known: &mut KnownValues) {

@@ -38,7 +38,7 @@ mod wrapping;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-pub(crate) use collector::{Collector, around_seam};
+pub(crate) use collector::Collector;
 pub(crate) use escape::decoded as unescaped;
 pub use kind::Kind;
 pub use marked::Marked;

@@ -3,6 +3,7 @@
 pub(crate) mod phrase;
 pub(crate) mod quoted;
 mod scan;
+mod starts;
 pub mod words;
 
 use std::hash::BuildHasher;
@@ -12,6 +13,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 pub(crate) use scan::Scan;
+pub(crate) use starts::Starts;
 
 /// Text copied from the log. It is **not masked**: pass it through the `Masker` before showing it.
 pub type Text = arcstr::ArcStr;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Scan;
+
 /// The most that a `*` in a phrase skips.
 const LONGEST_GAP: usize = 400;
 
@@ -15,7 +17,10 @@ pub(crate) fn fits(pattern: &str, text: &str) -> bool {
 
 /// Whether `text` has `phrase` as whole words, somewhere that `accepts` allows. ` * ` skips any words.
 pub(crate) fn has_phrase(text: &str, phrase: &str, accepts: impl Fn(Range<usize>) -> bool) -> bool {
-    let (first, rest) = phrase.split_once(" * ").unwrap_or((phrase, ""));
+    let (first, rest) = match phrase.as_bytes().cut(" * ") {
+        Some((first, _)) => (&phrase[..first.len()], &phrase[first.len() + " * ".len()..]),
+        None => (phrase, ""),
+    };
     places(text, first, 0..text.len()).any(|start| {
         let mut pieces = rest.split(" * ").filter(|piece| !piece.is_empty());
         let end = pieces.try_fold(start.end, |from, piece| {
@@ -30,13 +35,18 @@ fn places<'a>(text: &'a str, piece: &'a str, within: Range<usize>) -> impl Itera
     // A hyphen or an underscore joins words into one name, as in `my-timeout-alarm`.
     let is_word = |byte: Option<&u8>| byte.is_some_and(|it| it.is_ascii_alphanumeric() || b"-_".contains(it));
     let is_open = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
-    memchr::memmem::find_iter(&bytes[from..within.end.min(bytes.len())], piece)
-        .map(move |at| from + at..from + at + piece.len())
-        .filter(move |place| {
-            let runs_back = is_open(piece.as_bytes().first()) && is_word(bytes[..place.start].last());
-            let runs_on = is_open(piece.as_bytes().last()) && is_word(bytes.get(place.end));
-            !runs_back && !runs_on
-        })
+    let (within, mut searched) = (&bytes[from..within.end.min(bytes.len())], 0);
+    // Setting up a `memmem` search takes longer than reading most errors.
+    let next = move || {
+        let start = searched + within.get(searched..)?.find_part(piece.as_bytes())?;
+        searched = start + piece.len().max(1);
+        Some(from + start..from + start + piece.len())
+    };
+    std::iter::from_fn(next).filter(move |place| {
+        let runs_back = is_open(piece.as_bytes().first()) && is_word(bytes[..place.start].last());
+        let runs_on = is_open(piece.as_bytes().last()) && is_word(bytes.get(place.end));
+        !runs_back && !runs_on
+    })
 }
 
 /// The runs of letters and digits in `text`.

@@ -10,6 +10,9 @@ pub(crate) trait Scan {
     fn before(&self, suffix: impl AsRef<[u8]>) -> Option<&[u8]>;
     /// The parts before and after the first `separator`.
     fn cut(&self, separator: impl AsRef<[u8]>) -> Option<(&[u8], &[u8])>;
+    fn has(&self, part: impl AsRef<[u8]>) -> bool;
+    /// As `cut`, for a part that is not a constant. Its first and last bytes are sought together.
+    fn find_part(&self, part: &[u8]) -> Option<usize>;
     /// The leading bytes that pass `test`, and the rest.
     fn take_while(&self, test: impl Fn(u8) -> bool) -> (&[u8], &[u8]);
     /// As `memchr`, for a byte that is a word or two away. A call would cost more than the search.
@@ -68,6 +71,30 @@ impl Scan for [u8] {
             }
             at += 1;
         }
+    }
+
+    #[inline(always)]
+    fn has(&self, part: impl AsRef<[u8]>) -> bool {
+        self.cut(part).is_some()
+    }
+
+    fn find_part(&self, part: &[u8]) -> Option<usize> {
+        let Some((&first, &last)) = part.first().zip(part.last()) else { return Some(0) };
+        let (starts, ends) = (&self[..=self.len().checked_sub(part.len())?], &self[part.len() - 1..]);
+        let is_at = |at: &usize| self[*at..*at + part.len()].equals(part);
+        let (blocks, tail) = starts.as_chunks();
+        for (number, (&block, &end_block)) in blocks.iter().zip(ends.as_chunks().0).enumerate() {
+            let mut marks =
+                (is_any(u8x16::new(block), [first]) & is_any(u8x16::new(end_block), [last])).move_mask();
+            while marks != 0 {
+                let at = number * 16 + marks.trailing_zeros() as usize;
+                if is_at(&at) {
+                    return Some(at);
+                }
+                marks &= marks - 1;
+            }
+        }
+        (starts.len() - tail.len()..starts.len()).filter(|&at| self[at] == first).find(is_at)
     }
 
     #[inline(always)]
@@ -155,6 +182,19 @@ fn is_within(block: u8x16, low: u8, high: u8) -> u8x16 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_part_is_found_where_the_library_finds_it() {
+        let text = b"abaabaaab-abaabaaab-abaabaaaab-bbaabaaabb-aaaaab";
+        for (start, end) in (0..=text.len()).flat_map(|end| (0..=end).map(move |start| (start, end))) {
+            for within in [&text[..], &text[7..], &text[..20], b""] {
+                assert_eq!(
+                    within.find_part(&text[start..end]),
+                    memchr::memmem::find(within, &text[start..end])
+                );
+            }
+        }
+    }
 
     #[test]
     fn each_byte_is_judged_alike_at_each_place() {

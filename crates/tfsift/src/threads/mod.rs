@@ -4,10 +4,12 @@
 
 #[cfg_attr(target_family = "wasm", path = "single.rs")]
 mod several;
+#[cfg(not(target_family = "wasm"))]
+mod stages;
 
 pub(crate) use several::*;
-
-pub(crate) const ARE_AVAILABLE: bool = cfg!(not(target_family = "wasm"));
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use stages::in_stages;
 
 /// Takes a full buffer and leaves a used one in its place. Returns whether more are wanted.
 pub(crate) type HandOver<'a, B> = &'a mut dyn FnMut(&mut B) -> bool;

@@ -4,59 +4,39 @@ use rayon::prelude::*;
 
 use super::HandOver;
 
-/// Enough to ride out a slow wake-up, and few enough to stay in the processor's cache.
-const BUFFERS_AHEAD: usize = 2;
-
 /// Runs `fill` on a thread of its own, and `take` on each buffer that it hands over, until `take` fails.
 pub(crate) fn overlap<B: Default + Send, T: Send, E>(
     fill: impl FnOnce(HandOver<B>) -> T + Send,
-    take: impl FnMut(&mut B) -> Result<(), E>,
+    mut take: impl FnMut(&mut B) -> Result<(), E>,
 ) -> Result<T, E> {
-    hand_on(BUFFERS_AHEAD, fill, |buffer, done| _ = done.send(buffer), take)
-}
-
-/// As `overlap`, but each buffer goes through `work` on the way, several at once.
-pub(crate) fn pipeline<B: Default + Send, T: Send, E>(
-    fill: impl FnOnce(HandOver<B>) -> T + Send,
-    work: impl Fn(&mut B) + Sync,
-    take: impl FnMut(&mut B) -> Result<(), E>,
-) -> Result<T, E> {
-    let work = &work;
-    rayon::in_place_scope_fifo(|pool| {
-        let start = |mut buffer, done: mpsc::SyncSender<B>| {
-            pool.spawn_fifo(move |_| {
-                work(&mut buffer);
-                _ = done.send(buffer);
-            })
-        };
-        hand_on(2 * BUFFERS_AHEAD, fill, start, take)
+    fill_ahead(fill, |fetch| {
+        let mut buffer = B::default();
+        while fetch(&mut buffer) {
+            take(&mut buffer)?;
+        }
+        Ok(())
     })
 }
 
-/// Each buffer gets a channel of its own, and the channels queue in order.
-fn hand_on<B: Default + Send, T: Send, E>(
-    most_ahead: usize,
+/// Runs `fill` on a thread of its own. `consume` gets a function that swaps a used buffer for the next
+/// full one, and says whether there was one.
+pub(crate) fn fill_ahead<B: Default + Send, T: Send, E>(
     fill: impl FnOnce(HandOver<B>) -> T + Send,
-    start: impl Fn(B, mpsc::SyncSender<B>) + Send,
-    mut take: impl FnMut(&mut B) -> Result<(), E>,
+    consume: impl FnOnce(&mut (dyn FnMut(&mut B) -> bool + Send)) -> Result<(), E>,
 ) -> Result<T, E> {
+    /// Enough to ride out a slow wake-up, and few enough to stay in the processor's cache.
+    const BUFFERS_AHEAD: usize = 2;
     std::thread::scope(|scope| {
-        let (enqueue, queue) = mpsc::sync_channel(most_ahead);
-        let (give_back, used) = mpsc::channel();
+        let (send_full, full) = mpsc::sync_channel(BUFFERS_AHEAD);
+        let (send_used, used) = mpsc::channel();
         let filler = scope.spawn(move || {
             fill(&mut |buffer| {
-                let (done, awaited) = mpsc::sync_channel(1);
-                start(std::mem::take(buffer), done);
-                let is_wanted = enqueue.send(awaited).is_ok();
-                *buffer = used.try_recv().unwrap_or_default();
-                is_wanted
+                send_full.send(std::mem::replace(buffer, used.try_recv().unwrap_or_default())).is_ok()
             })
         });
-        for awaited in queue {
-            let mut buffer = awaited.recv().expect("no worker has panicked");
-            take(&mut buffer)?;
-            _ = give_back.send(buffer);
-        }
+        consume(&mut move |buffer| {
+            full.recv().map(|next| _ = send_used.send(std::mem::replace(buffer, next))).is_ok()
+        })?;
         Ok(filler.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }

@@ -1,4 +1,4 @@
-//! The functions of `several.rs`, on one thread.
+//! What the page needs of `several.rs`, on one thread.
 
 use super::HandOver;
 
@@ -12,17 +12,6 @@ pub(crate) fn overlap<B, T, E>(
         taken.is_ok()
     });
     taken.map(|()| filled)
-}
-
-pub(crate) fn pipeline<B, T, E>(
-    fill: impl FnOnce(HandOver<B>) -> T,
-    work: impl Fn(&mut B),
-    mut take: impl FnMut(&mut B) -> Result<(), E>,
-) -> Result<T, E> {
-    overlap(fill, |buffer| {
-        work(buffer);
-        take(buffer)
-    })
 }
 
 pub(crate) fn map<T, U>(items: Vec<T>, change: impl Fn(T) -> U) -> Vec<U> {

@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use crate::extract::http::body;
 use crate::model::Exchange;
 use crate::model::event::Response;
+use crate::text::Scan;
 
 /// What a response says about itself.
 pub(super) struct Hints<'a> {
@@ -23,7 +24,7 @@ impl<'a> Hints<'a> {
             body::json_strings(text).find(|(key, _)| *key == wanted.as_bytes()).map(|(_, value)| value)
         };
         // Google's errors quote the path of the object that they are about.
-        let quoted = first("message").and_then(|message| message.split_str("'").nth(1));
+        let quoted = first("message").and_then(|message| message.split(|&byte| byte == b'\'').nth(1));
         let quoted = quoted.filter(|path| path.contains(&b'/') && response.status >= Some(400));
         let named = ["selfLink", "name", "id"].into_iter().filter_map(first).chain(quoted);
         let identities = named.filter(|it| it.len() > 1).collect();
@@ -33,21 +34,22 @@ impl<'a> Hints<'a> {
     /// Higher is likelier. Zero means that nothing speaks for or against.
     pub fn affinity(&self, request: &Exchange) -> i32 {
         let (path, method) = (request.path().as_bytes(), request.method.as_deref().unwrap_or(""));
-        let (collection, last) = path.rsplit_once_str("/").unwrap_or((b"", path));
+        let (collection, last) =
+            path.rfind_byte(b'/').map_or((&b""[..], path), |at| (&path[..at], &path[at + 1..]));
         // A custom method, as in `secrets/a:addVersion`, is no part of the object's name.
-        let last = if method == "POST" { last.split_str(":").next().unwrap_or(last) } else { last };
+        let last = if method == "POST" { last.take_while(|byte| byte != b':').0 } else { last };
         let query = request.url.as_deref().and_then(|url| url.split_once('?')).map_or("", |(_, query)| query);
         let in_query =
             || query.split('&').filter_map(|pair| pair.split_once('=')).find(|(key, _)| key.ends_with("Id"));
         let subject = request.subject.as_deref().or_else(|| in_query().map(|(_, id)| id)).map(str::as_bytes);
         // The object's own last two path segments: those of the URL, or the collection and the new name.
-        let parent = collection.rsplit_str("/").next().unwrap_or_default();
+        let parent = last_first(collection).next().unwrap_or_default();
         let object = match subject {
             Some(name) if method == "POST" => (last, name),
             _ => (parent, last),
         };
         let names = |identity: &[u8]| {
-            let mut segments = identity.rsplit_str("/");
+            let mut segments = last_first(identity);
             let (name, kind) = (segments.next(), segments.next());
             let is_child = || segments.clone().take(2).eq([object.1, object.0]);
             match (name == Some(object.1), kind) {
@@ -62,9 +64,9 @@ impl<'a> Hints<'a> {
             }
         };
         let by_identity = self.identities.iter().map(|identity| names(identity)).max().unwrap_or(0);
-        let acts_on = |target: &[u8]| target.rsplit_str("/").next() == Some(parent) || names(target) > 3;
+        let acts_on = |target: &[u8]| last_first(target).next() == Some(parent) || names(target) > 3;
         let by_target = 5 * i32::from(method != "GET" && self.target.is_some_and(acts_on));
-        let mentions = |word: &[u8]| word.len() > 3 && self.text.contains_str(word);
+        let mentions = |word: &[u8]| word.len() > 3 && self.text.find_part(word).is_some();
         let service = request.host().and_then(|host| host.split('.').next()).unwrap_or("");
         let by_words = 2 * i32::from(mentions(object.1))
             + i32::from(mentions(object.0))
@@ -82,4 +84,9 @@ impl<'a> Hints<'a> {
         let is_other = method == "GET" && by_identity == 0 && self.identities.iter().any(is_alike);
         2 * by_identity.max(by_target) + by_words + by_status - 2 * i32::from(is_other)
     }
+}
+
+/// A path's segments.
+fn last_first(path: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    path.rsplit(|&byte| byte == b'/')
 }

@@ -111,10 +111,11 @@ impl OpenRequests {
                 let stale_ms = self
                     .slowest_ms
                     .map_or(STALE_MS, |slowest| (slowest * STALE_FACTOR).clamp(SHORTEST_STALE_MS, STALE_MS));
-                let (place, best) = requests().rev().max_by_key(|&(place, request)| {
-                    (hints.affinity(request), !open.requests[place].was_resent, waited(request) < stale_ms)
+                let affinities: Vec<_> = requests().map(|(_, request)| hints.affinity(request)).collect();
+                let (place, _) = requests().rev().max_by_key(|&(place, request)| {
+                    (affinities[place], !open.requests[place].was_resent, waited(request) < stale_ms)
                 })?;
-                let is_echoed = requests().any(|(_, other)| hints.affinity(other) < hints.affinity(best));
+                let is_echoed = affinities.iter().any(|&other| other < affinities[place]);
                 (
                     place,
                     if is_echoed {

@@ -105,8 +105,12 @@ pub(crate) fn fault(status: Option<u16>, response: &Response, state: Option<&[u8
     let body = &*response.body;
     let has_failed = match state {
         Some(b"Failed" | b"Canceled" | b"FAILED" | b"ERROR") => true,
-        Some(b"DONE") => body.contains_str("\"error\""),
-        _ => body.len() < 2048 && finder!("\"done\"").find(body).is_some() && body.contains_str("\"error\""),
+        Some(b"DONE") => finder!("\"error\"").find(body).is_some(),
+        _ => {
+            body.len() < 2048
+                && finder!("\"done\"").find(body).is_some()
+                && finder!("\"error\"").find(body).is_some()
+        }
     };
     if status.is_none_or(|status| status < 400) && !has_failed {
         return None;

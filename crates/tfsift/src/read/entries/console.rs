@@ -1,7 +1,9 @@
 //! Recognises what Terraform prints for people. Such lines have no header, and must not be taken
 //! for the rest of the entry before them.
 
-use crate::text::Scan;
+use std::sync::LazyLock;
+
+use crate::text::{Scan, Starts};
 
 /// The box around a diagnostic, as written and as code pages 437, 850 and 1252 garble it.
 const BOX_TOPS: [&str; 4] = ["╷", "Γò╖", "ÔòÀ", "â•·"];
@@ -221,6 +223,10 @@ pub(crate) fn read(line: &[u8]) -> Option<Console<'_>> {
             .or(starts(BOX_TOPS).and(Some(Console::BoxTop)))
             .or(starts(BOX_ENDS).and(Some(Console::BoxEnd)));
     }
+    // Most lines with no header are a body's.
+    if matches!(first, b'"' | b'{' | b'}' | b']' | b'<' | b'|') {
+        return None;
+    }
     if let Some((address, rest)) = trimmed.after("# ").and_then(address) {
         let verdict = rest.after(" ")?;
         let verdict =
@@ -249,8 +255,8 @@ pub(crate) fn read(line: &[u8]) -> Option<Console<'_>> {
     {
         return Some(Console::Diagnostic);
     }
-    let mut notices = NOTICES.iter().filter(|(words, _)| words.as_bytes()[0] == first);
-    match notices.find(|(words, _)| line.starts_with(words.as_bytes())) {
+    static BY_START: LazyLock<Starts<Notice>> = LazyLock::new(|| Starts::new(NOTICES));
+    match BY_START.find(line) {
         Some((_, notice)) => Some(Console::Notice(*notice)),
         None => progress(line),
     }

@@ -168,8 +168,9 @@ impl Streams {
                 return self.take_captured(entry, captured, sink);
             }
             // A wrapper's clock lags, so it counts only where the log has none of its own.
-            let stamp = layers.lifted_time.or(layers.arrived.filter(|_| !self.has_entry_times));
-            entry.time = stamp.and_then(|stamp| self.clock.read(&stamp));
+            let stamp =
+                layers.lifted_time.as_ref().or(layers.arrived.as_ref().filter(|_| !self.has_entry_times));
+            entry.time = stamp.and_then(|stamp| self.clock.read(stamp));
             return self.take_headerless(entry, sink);
         };
         if !self.has_entry_times && layers.lifted_time.is_none() {
@@ -177,8 +178,8 @@ impl Streams {
         }
         self.has_entry_times = true;
         // Terragrunt's time of day keeps all its lines on one clock. Its full times are to the second only.
-        let lifted = layers.lifted_time.filter(|stamp| !stamp.has_date() || header.stamp.is_none());
-        entry.time = lifted.or(header.stamp).and_then(|stamp| self.clock.read(&stamp));
+        let lifted = layers.lifted_time.as_ref().filter(|stamp| !stamp.has_date() || header.stamp.is_none());
+        entry.time = lifted.or(header.stamp.as_ref()).and_then(|stamp| self.clock.read(stamp));
         self.open(entry, header, line.indent, sink);
         true
     }

@@ -11,7 +11,7 @@ use crate::read::refusal::Refusal;
 use crate::threads::HandOver;
 
 /// Each block wakes the other thread, which is slow. With one thread, fitting the cache matters more.
-const BLOCK_BYTES: usize = KeptText::BLOCK * if cfg!(target_family = "wasm") { 1 } else { 4 };
+pub(super) const BLOCK_BYTES: usize = KeptText::BLOCK * if cfg!(target_family = "wasm") { 1 } else { 4 };
 
 #[derive(Default)]
 pub(crate) struct Block {

@@ -146,6 +146,32 @@ impl Input {
         Ok(threads::overlap(|hand_over| self.fill(keeps_text, hand_over), take)??)
     }
 
+    /// As `blocks`, for a reader that has several threads, each of which fetches the next block when it is free.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn fetch_blocks(
+        &self,
+        keeps_text: bool,
+        consume: impl FnOnce(&mut (dyn FnMut(&mut Block) -> bool + Send)) -> Result<(), Refusal>,
+    ) -> Result<Unpacked, Refusal> {
+        if !self.is_plain() {
+            return threads::fill_ahead(|hand_over| self.fill(keeps_text, hand_over), consume)?;
+        }
+        // A plain block is read by the core that will parse it, which leaves it in that core's cache.
+        let (mut position, mut read) = (0, Ok(()));
+        consume(&mut |block| {
+            let length = (self.bytes.size() - position).min(super::blocks::BLOCK_BYTES as u64);
+            if length == 0 || read.is_err() {
+                return false;
+            }
+            block.text.resize(length as usize, 0);
+            read = self.bytes.read_at(position, &mut block.text);
+            position += length;
+            block.position = position;
+            read.is_ok()
+        })?;
+        Ok(read.map(|()| self.as_plain())?)
+    }
+
     fn fill(&self, keeps_text: bool, hand_over: HandOver<Block>) -> Result<Unpacked, Refusal> {
         let meter = Meter::new(self.member().map_or(self.bytes.size(), |it| it.size), self.stored_size());
         let position = || meter.position();

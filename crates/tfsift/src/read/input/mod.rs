@@ -12,6 +12,8 @@ mod source;
 mod utf16;
 
 pub use archive::Member;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use blocks::Block;
 pub(crate) use blocks::Unpacked;
 pub use file::Input;
 pub(crate) use growing::GrowingText;

@@ -12,8 +12,8 @@ pub(super) const DIALECT: Dialect =
 
 fn read<'a>(message: &Message<'a>) -> Option<ParsedHttp<'a>> {
     let (method, rest) = start_line::method(message.text)?;
-    let target = Some(rest.first_line())
-        .filter(|target| target.starts_with(b"/") && !target.contains_str(" HTTP/"))?;
+    let target =
+        Some(rest.first_line()).filter(|target| target.starts_with(b"/") && !target.has(" HTTP/"))?;
     let (text, rpc) = RpcFields::split(message);
     let marked = |mark: &'static str| text.lines().skip(1).filter_map(move |line| line.after(mark));
     let mut answer = marked("< ");

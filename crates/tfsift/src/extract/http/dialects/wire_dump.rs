@@ -1,7 +1,5 @@
 //! A wire dump from any provider, whatever words stand before it: Telmate, Datadog, OCI and more.
 
-use bstr::ByteSlice;
-
 use crate::extract::http::parsed::{Dialect, Link, ParsedHttp, RpcFields};
 use crate::extract::http::wire;
 use crate::model::{Level, Origin};
@@ -20,13 +18,10 @@ pub(super) const DIALECT: Dialect = Dialect {
 fn read<'a>(message: &Message<'a>) -> Option<ParsedHttp<'a>> {
     let (first_line, _) = message.text.cut("\n")?;
     finder!("HTTP/").find(message.text.head(8192))?;
+    let lead = first_line.cut(" HTTP/").map_or(first_line, |(lead, _)| lead);
     // An error may quote the response that caused it, which is no second exchange.
     let is_report = message.origin == Origin::Core && message.level >= Some(Level::Warn)
-        || wire::start_line(first_line).is_none()
-            && first_line
-                .split_str(" HTTP/")
-                .next()
-                .is_some_and(|words| words.contains_str(" error") || words.starts_with(b"Error"));
+        || wire::start_line(first_line).is_none() && (lead.has(" error") || lead.starts_with(b"Error"));
     if is_report {
         return None;
     }

@@ -61,7 +61,11 @@ pub(crate) fn peel_all<'a>(
     for _ in 0..WRAPPER_DEPTH {
         // Logs that were put together from several files have each one's byte order mark.
         line = line.after("\u{feff}").unwrap_or(line);
-        if line.starts_with(b" ") || layers.is_innermost() || is_entry(line) {
+        // No wrapper begins as the lines of a body do.
+        if matches!(line.first(), Some(b' ' | b'\t' | b'"' | b'{' | b'}' | b'<'))
+            || layers.is_innermost()
+            || is_entry(line)
+        {
             break;
         }
         let Some(inside) = peel(line, allowed, layers) else { break };

@@ -1,18 +1,20 @@
-//! One block's share of the pass, kept so that it can be framed, extracted and assembled on different threads.
+//! One block's share of the pass, kept so that it can be extracted while others are framed or assembled.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::pass::Numbering;
 use crate::assemble::Assembler;
 use crate::extract::{self, Output};
+use crate::log::pass::Numbering;
 use crate::model::{EntryId, Level, Logger};
 use crate::read::entries::{Admission, Arrival, Framer, Message, Sink, console};
+use crate::read::input::Block;
 use crate::read::lines::Splitter;
+use crate::secrets::Collector;
 
 #[derive(Default)]
 pub(super) struct Batch {
-    block: Vec<u8>,
+    pub block: Block,
     calls: Calls,
     loggers: Arc<Vec<Logger>>,
     output: Output,
@@ -75,22 +77,15 @@ impl KeptMessage {
 }
 
 impl Batch {
-    /// Takes the block's bytes, and leaves a used buffer in their place.
-    pub fn frame(
-        &mut self,
-        block: &mut Vec<u8>,
-        splitter: &mut Splitter,
-        framer: &mut Framer,
-        numbering: &mut Numbering,
-    ) {
-        std::mem::swap(&mut self.block, block);
-        let mut recorder = Recorder { block: &self.block, calls: &mut self.calls, numbering };
-        splitter.push(&self.block, |line| framer.line(line, &mut recorder));
+    pub fn frame(&mut self, splitter: &mut Splitter, framer: &mut Framer, numbering: &mut Numbering) {
+        let mut recorder = Recorder { block: &self.block.text, calls: &mut self.calls, numbering };
+        splitter.push(&self.block.text, |line| framer.line(line, &mut recorder));
         self.loggers = numbering.loggers.all.clone();
     }
 
     pub fn extract(&mut self) {
-        let Self { block, calls: Calls { messages, copies, .. }, loggers, output } = self;
+        let Self { block: Block { text: block, .. }, calls: Calls { messages, copies, .. }, loggers, output } =
+            self;
         for kept in messages {
             let (events, finds) = (output.events.len(), output.secrets.count());
             let message = kept.get(block, copies);
@@ -101,7 +96,12 @@ impl Batch {
 
     /// Empties the batch into `assembler`.
     pub fn assemble(&mut self, assembler: &mut Assembler) {
-        let Self { block, calls: Calls { order, entries, messages, copies }, loggers, output } = self;
+        let Self {
+            block: Block { text: block, .. },
+            calls: Calls { order, entries, messages, copies },
+            loggers,
+            output,
+        } = self;
         let (mut entries, mut messages) = (entries.drain(..), messages.drain(..));
         let mut events = output.events.drain(..);
         for call in order.drain(..) {
@@ -178,7 +178,7 @@ impl Sink for Recorder<'_> {
     }
 
     fn seam(&mut self, before: &[u8], after: &[u8]) {
-        let (before, after) = crate::secrets::around_seam(before, after);
+        let (before, after) = Collector::around_seam(before, after);
         self.calls.order.push(Call::Seam(Box::new((before.into(), after.into()))));
     }
 
