@@ -1,13 +1,15 @@
 //! Resource addresses, as core and the console write them.
 
+use std::borrow::Cow;
+
 use crate::model::split_address;
 use crate::read::entries::{console, fields};
 use crate::text::{Scan, Text, text};
 
 /// A node of core's graph.
-pub(super) struct Node {
+pub(super) struct Node<'a> {
     /// `(expand)` stays: that node is no instance.
-    pub address: Vec<u8>,
+    pub address: Cow<'a, [u8]>,
     pub role: NodeRole,
 }
 
@@ -19,10 +21,11 @@ pub(super) enum NodeRole {
     Deposed(Text),
 }
 
-impl Node {
+impl<'a> Node<'a> {
     /// From its name as Go quotes it.
-    pub fn named(quoted: &[u8]) -> Self {
-        let mut name = fields::unescape_quotes(quoted);
+    pub fn named(quoted: &'a [u8]) -> Self {
+        let mut name: Cow<[u8]> =
+            if quoted.has("\\") { fields::unescape_quotes(quoted).into() } else { quoted.into() };
         let Some((address, suffix)) = console::address(&name) else {
             return Self { address: name, role: NodeRole::Other };
         };
@@ -32,7 +35,7 @@ impl Node {
             None => NodeRole::Other,
         };
         if role != NodeRole::Other || suffix.starts_with_any(&[" (orphan", " (import", " (forget"]) {
-            name.truncate(address.len());
+            name = address.to_vec().into();
         }
         Self { address: name, role }
     }
@@ -45,6 +48,6 @@ pub(crate) fn is_resource(address: &str) -> bool {
     let is_whole = console::address(address.as_bytes()).is_some_and(|(_, rest)| rest.is_empty());
     is_whole && {
         let kind = split_address(address).1;
-        !OTHERS.contains(&kind) && !kind.contains('[')
+        !OTHERS.contains(&kind) && !kind.as_bytes().has("[")
     }
 }

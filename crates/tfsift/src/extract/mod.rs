@@ -63,7 +63,13 @@ pub(crate) fn is_wanted(origin: Origin, level: Option<Level>, text: &[u8]) -> bo
 /// Adds a message's events and secret values to `output`. `provider` is the provider or backend that wrote it.
 pub(crate) fn read(message: &Message, provider: Option<&Text>, output: &mut Output) {
     match message.origin {
-        Origin::Plugin if provider.is_some() => plugin_log::read_activity(message, output),
+        Origin::Plugin if provider.is_some() => {
+            plugin_log::read_activity(message, output);
+            // These are a third of an ordinary Azure log's lines, and hold only a service's name.
+            if provider_log::read_service(message.text, output).is_some() {
+                return;
+            }
+        }
         Origin::Core => backend_log::read(message, output),
         _ => {}
     }

@@ -36,13 +36,15 @@ fn read_removal(message: &Message, output: &mut Output) -> bool {
     is_removal
 }
 
-fn read_registration(text: &[u8], output: &mut Output) -> Option<()> {
+/// A provider lists its own services whenever it starts.
+pub(super) fn read_service(text: &[u8], output: &mut Output) -> Option<()> {
     let data_sources = text.after("Registering Data Sources for \"");
-    if let Some(rest) = data_sources.or(text.after("Registering Resources for \"")) {
-        let name = output.text(rest.cut("\"")?.0);
-        output.push(Event::Plugin(PluginEvent::Service { name, is_data_sources: data_sources.is_some() }));
-        return Some(());
-    }
+    let name = output.text(data_sources.or(text.after("Registering Resources for \""))?.cut("\"")?.0);
+    output.push(Event::Plugin(PluginEvent::Service { name, is_data_sources: data_sources.is_some() }));
+    Some(())
+}
+
+fn read_registration(text: &[u8], output: &mut Output) -> Option<()> {
     if text.starts_with(b"All required Resource Providers are registered") {
         output.push(Event::AllRegistered);
         return Some(());

@@ -90,8 +90,10 @@ struct Table {
     exact: HashMap<String, Class>,
     /// Codes with a `*`, longest first.
     shapes: Vec<(String, Class)>,
-    /// In lower case and longest first, each with its key word.
-    phrases: Vec<(String, String, Class)>,
+    /// In lower case and longest first.
+    phrases: Vec<(String, Class)>,
+    /// The numbers of the phrases that have each key word.
+    by_key_word: HashMap<String, Vec<usize>>,
 }
 
 static TABLE: OnceLock<Table> = OnceLock::new();
@@ -113,11 +115,13 @@ impl Table {
         };
         let lists: Lists = serde_json::from_str(json)?;
         let (shapes, exact): (Vec<_>, Vec<_>) = rows(lists.codes).partition(|(code, _)| code.contains('*'));
-        let phrases = rows(lists.phrases).map(|(phrase, class)| {
-            let phrase = phrase.to_ascii_lowercase();
-            (key_word(&phrase).to_owned(), phrase, class)
-        });
-        Ok(Self { exact: exact.into_iter().collect(), shapes, phrases: phrases.collect() })
+        let phrases: Vec<_> =
+            rows(lists.phrases).map(|(phrase, class)| (phrase.to_ascii_lowercase(), class)).collect();
+        let mut by_key_word = HashMap::<_, Vec<_>>::default();
+        for (number, (phrase, _)) in phrases.iter().enumerate() {
+            by_key_word.entry(key_word(phrase).to_owned()).or_default().push(number);
+        }
+        Ok(Self { exact: exact.into_iter().collect(), shapes, phrases, by_key_word })
     }
 
     fn get() -> &'static Self {
@@ -157,9 +161,13 @@ pub(crate) fn classify<'a>(
         return Some(telling);
     }
     let answer = by_code.first().copied().or(status.and_then(Class::of_status));
-    let mut said = Table::get().phrases.iter().filter_map(|(key, phrase, class)| {
+    let table = Table::get();
+    let mut possible: Vec<usize> =
+        words.iter().filter_map(|&word| table.by_key_word.get(word)).flatten().copied().collect();
+    possible.sort_unstable();
+    let mut said = possible.iter().map(|&number| &table.phrases[number]).filter_map(|(phrase, class)| {
         let is_reason = answer.is_none_or(|answer| class.can_explain(answer));
-        (is_reason && words.contains(key.as_str()) && says(phrase)).then_some(*class)
+        (is_reason && says(phrase)).then_some(*class)
     });
     let longest = said.next();
     match longest {

@@ -123,7 +123,7 @@ pub fn split_address(address: &str) -> (&str, &str) {
     }
     let module = address[..address.len() - rest.len()].trim_end_matches('.');
     let rest = rest.strip_prefix("data.").or_else(|| rest.strip_prefix("ephemeral.")).unwrap_or(rest);
-    (module, rest.split('.').next().unwrap_or_default())
+    (module, &rest[..rest.as_bytes().find_near(*b".").unwrap_or(rest.len())])
 }
 
 #[derive(Clone, Debug, Default)]

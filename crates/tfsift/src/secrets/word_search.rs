@@ -111,23 +111,37 @@ impl<T: Copy> WordSearch<T> {
     /// A bit for each probe of the first block that may be in a word.
     #[inline(always)]
     fn block(&self, text: &[u8]) -> u64 {
-        let group = |bytes: &[u8; GROUP * STRIDE + 1]| {
-            (0..GROUP).rev().fold(0, |marks, probe| {
-                let probed = bytes[probe * STRIDE..].first_chunk().expect("a byte after the last probe");
-                2 * marks + u64::from(self.marks[hash(*probed)])
-            })
-        };
         let mut marks = 0;
         for first in (0..64).step_by(GROUP) {
             let rest = &text[first * STRIDE..];
             let Some(bytes) = rest.first_chunk() else {
                 let mut padded = [0; GROUP * STRIDE + 1];
                 padded[..rest.len()].copy_from_slice(rest);
-                return marks | group(&padded) << first;
+                return marks | self.group(&padded) << first;
             };
-            marks |= group(bytes) << first;
+            marks |= self.group(bytes) << first;
         }
         marks
+    }
+
+    /// Written out, since the page's build unrolls no loop.
+    #[inline(always)]
+    fn group(&self, bytes: &[u8; GROUP * STRIDE + 1]) -> u64 {
+        self.four(bytes, 0) | self.four(bytes, 4) | self.four(bytes, 8) | self.four(bytes, 12)
+    }
+
+    #[inline(always)]
+    fn four(&self, group: &[u8; GROUP * STRIDE + 1], first: usize) -> u64 {
+        self.mark(group, first)
+            | self.mark(group, first + 1)
+            | self.mark(group, first + 2)
+            | self.mark(group, first + 3)
+    }
+
+    #[inline(always)]
+    fn mark(&self, group: &[u8; GROUP * STRIDE + 1], probe: usize) -> u64 {
+        let probed = group[probe * STRIDE..].first_chunk().expect("a byte after the last probe");
+        u64::from(self.marks[hash(*probed)]) << probe
     }
 
     fn confirm(&self, text: &[u8], probe: usize, slot: usize, found: &mut dyn FnMut(usize, T)) {

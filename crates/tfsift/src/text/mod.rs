@@ -63,7 +63,8 @@ pub fn shorten(text: &str, limit: usize) -> String {
 
 /// The part of `text` between the first `open` and the `close` that follows it.
 pub(crate) fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
-    Some(text.split_once(open)?.1.split_once(close)?.0)
+    let rest = &text[text.as_bytes().find_part(open.as_bytes())? + open.len()..];
+    Some(&rest[..rest.as_bytes().find_part(close.as_bytes())?])
 }
 
 /// Declares a regex that is compiled on first use. For rare lines only.

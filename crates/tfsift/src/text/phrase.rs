@@ -8,11 +8,19 @@ use super::Scan;
 const LONGEST_GAP: usize = 400;
 
 /// Whether `text` fits `pattern` from end to end, where `*` stands for anything.
-pub(crate) fn fits(pattern: &str, text: &str) -> bool {
+pub(crate) fn fits<'a>(pattern: &str, text: &'a str) -> bool {
+    // Most patterns are ruled out by either end.
+    let differ = |wanted: Option<u8>, seen| wanted != Some(b'*') && wanted != seen;
+    if differ(pattern.bytes().next(), text.bytes().next())
+        || differ(pattern.bytes().next_back(), text.bytes().next_back())
+    {
+        return false;
+    }
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let Some(text) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else { return false };
-    middle.split('*').try_fold(text, |text, piece| Some(text.split_once(piece)?.1)).is_some()
+    let after = |text: &'a [u8], piece: &str| Some(&text[text.find_part(piece.as_bytes())? + piece.len()..]);
+    middle.split('*').try_fold(text.as_bytes(), after).is_some()
 }
 
 /// Whether `text` has `phrase` as whole words, somewhere that `accepts` allows. ` * ` skips any words.

@@ -270,6 +270,7 @@ pub(crate) fn test_run(line: &[u8]) -> Option<(&[u8], &[u8])> {
 /// `<file>... <status>`
 pub(crate) fn test_file(line: &[u8]) -> Option<&[u8]> {
     const STATUSES: [&str; 5] = ["... in progress", "... tearing down", "... pass", "... fail", "... skip"];
+    line[line.len().saturating_sub(16)..].cut("... ")?;
     let file = STATUSES.iter().find_map(|status| line.before(status))?;
     (file.ends_with(b"test.hcl") || file.ends_with(b"test.json")).then_some(file)
 }
@@ -320,5 +321,5 @@ pub(crate) fn address(text: &[u8]) -> Option<(&[u8], &[u8])> {
         };
     }
     let address = &text[..text.len() - rest.len()];
-    (address.contains(&b'.') && address[0].is_ascii_alphabetic()).then_some((address, rest))
+    (address.has(".") && address[0].is_ascii_alphabetic()).then_some((address, rest))
 }

@@ -310,7 +310,7 @@ impl Streams {
         {
             record.takes_prose = record.takes_prose || !is_blank;
             record.lines += u32::from(!is_blank);
-            record.append(b"\n");
+            record.break_line();
             self.extend(entry, text, sink);
             return true;
         }

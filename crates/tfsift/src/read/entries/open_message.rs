@@ -49,6 +49,12 @@ impl OpenMessage {
         }
     }
 
+    pub fn break_line(&mut self) {
+        if self.is_wanted && self.text.len() < ENTRY_BYTES {
+            self.text.push(b'\n');
+        }
+    }
+
     pub fn takes(&self, text: &[u8]) -> bool {
         let is_prose = text.first().is_some_and(|first| first.is_ascii_alphabetic() || b"#$".contains(first));
         self.is_open && !self.is_complete && (self.takes_prose || !is_prose)
