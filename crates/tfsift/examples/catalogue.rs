@@ -43,7 +43,7 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
         "show" => {
             let examples = check::selected(&folder, filter).flat_map(|it| check::strings(it, "example"));
             for run in examples.filter_map(check::read) {
-                let finding = &run.findings[0];
+                let finding = &run.findings()[0];
                 println!("[{}] {}", finding.entry.unwrap_or(finding.kind), check::verdict(finding));
             }
         }
@@ -59,7 +59,7 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
 
 fn judge(text: &str) {
     let Some(run) = check::read(text) else { return println!("No error was read.\n") };
-    for finding in &run.findings {
+    for finding in run.findings() {
         println!("[{}] {}", finding.kind, check::verdict(finding));
         if let Some(&error) = finding.errors.first() {
             println!("  parsed: {}", authoring::parsed(&run, error));

@@ -31,7 +31,7 @@ fn the_words_of_one_kind_do_not_win_in_another() {
 #[test]
 fn standard_output_that_stops_may_be_a_failure() {
     let run = Log::from_text("aws_x.a: Creating...\n").unwrap().runs.remove(0);
-    assert!(run.findings[0].explanation.contains("standard error"));
+    assert!(run.findings()[0].explanation.contains("standard error"));
     assert!(!findings("apply aws_x.a\ncut")[0].explanation.contains("standard error"));
 }
 
@@ -58,10 +58,10 @@ fn retries_that_never_ended_were_not_overcome() {
     );
     let run = Log::from_text(log(&script)).unwrap().runs.remove(0);
     assert_eq!(
-        (run.findings[0].kind, run.resources[0].result),
+        (run.findings()[0].kind, run.resources[0].result),
         ("hidden-retry-error", ResourceResult::Unknown)
     );
-    assert!(run.findings[0].next.contains("on purpose"));
+    assert!(run.findings()[0].next.contains("on purpose"));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_clean_shutdown_is_not_always_a_success() {
                 .collect::<String>();
     for (text, kind) in [(refused_save, "state-save-failed"), (killed_later, "plugin-killed")] {
         let run = Log::from_text(text).unwrap().runs.remove(0);
-        assert_eq!((run.outcome, run.findings[0].kind), (Outcome::Failed, kind));
+        assert_eq!((run.outcome, run.findings()[0].kind), (Outcome::Failed, kind));
     }
     let cut = log("") + "2024-05-01T10:01:00.001Z [INFO]  Starting apply for azurerm_x.a\n";
     assert_eq!(Log::from_text(cut).unwrap().runs[0].outcome, Outcome::Unknown);

@@ -18,7 +18,6 @@ mod script;
 use foldhash::HashMap;
 
 use crate::model::{Finding, Run};
-use crate::threads;
 use case::Case;
 use catalogue::Catalogue;
 use context::Context;
@@ -49,8 +48,6 @@ enum Rank {
 struct Inquiry<'a> {
     context: &'a Context<'a>,
     run: &'a Run,
-    /// The run before it, of the same unit.
-    previous: Option<&'a Run>,
     open: Vec<Case<'a>>,
     /// Errors that only say that something else ended their work.
     consequences: Vec<Case<'a>>,
@@ -64,28 +61,35 @@ impl Inquiry<'_> {
     }
 }
 
-pub(crate) fn diagnose(runs: &mut [Run]) {
+/// Notes what each run repeats of the run before it, of the same unit. Nothing else needs two runs.
+pub(crate) fn compare_with_previous(runs: &mut [Run]) {
     let mut latest_work = HashMap::default();
-    let with_previous = runs.iter().map(|run| {
-        let previous = latest_work.get(&run.unit).copied();
-        if !run.resources.is_empty() {
-            latest_work.insert(&run.unit, run);
+    for number in 0..runs.len() {
+        let run = &runs[number];
+        if !run.resources.is_empty()
+            && let Some(previous) = latest_work.insert(run.unit.clone(), number)
+        {
+            runs[number].planned_again = rules::perpetual_diff::planned_again_since(&runs[previous], run);
         }
-        (run, previous)
-    });
-    let found = threads::map(with_previous.collect(), |(run, previous)| findings(run, previous));
-    for (run, findings) in runs.iter_mut().zip(found) {
-        run.findings = findings;
     }
 }
 
-fn findings(run: &Run, previous: Option<&Run>) -> Vec<Finding> {
+impl Run {
+    /// Problems, most important first. A healthy run has none.
+    ///
+    /// They are worked out when first asked for, since a file can hold hundreds of runs that nobody opens.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| findings(self))
+    }
+}
+
+fn findings(run: &Run) -> Vec<Finding> {
     let context = Context::new(run);
     let cases: Vec<_> = (0..run.errors.len()).map(|error| Case::new(&context, error)).collect();
     let codes: Vec<_> = cases.iter().map(|case| case.parsed.code().map(str::to_owned)).collect();
     let is_consequence: Vec<_> = cases.iter().map(Case::is_consequence).collect();
     let (consequences, open) = cases.into_iter().partition(Case::is_consequence);
-    let mut inquiry = Inquiry { context: &context, run, previous, open, consequences, found: Vec::new() };
+    let mut inquiry = Inquiry { context: &context, run, open, consequences, found: Vec::new() };
     let mut is_explained = vec![false; run.errors.len()];
     for rule in rules::ALL {
         let findings = rule(&inquiry);

@@ -98,7 +98,7 @@ pub(super) fn log(script: &str) -> String {
 
 /// The last run's findings.
 pub(super) fn findings(script: &str) -> Vec<crate::model::Finding> {
-    Log::from_text(log(script)).unwrap().runs.pop().unwrap().findings
+    Log::from_text(log(script)).unwrap().runs.pop().unwrap().findings().to_vec()
 }
 
 /// Declares a rule's two tests: a log in which it is the first finding, and a near miss.

@@ -70,7 +70,7 @@ pub fn json(log: &Log) -> impl Serialize + '_ {
             })
         }),
         findings: Rows(move || {
-            main_first().flat_map(|scope| scope.run.findings.iter().map(move |it| scope.finding(it)))
+            main_first().flat_map(|scope| scope.run.findings().iter().map(move |it| scope.finding(it)))
         }),
     }
 }

@@ -281,7 +281,7 @@ impl Report<'_, '_> {
     /// For a provider's issue form: the resource's values, and its RPCs with the calls inside them.
     fn affected_resource(&mut self) {
         let RunView { log, run, number, .. } = *self.view;
-        let fault = run.findings.iter().find(|finding| PROVIDER_FAULTS.contains(&finding.kind));
+        let fault = run.findings().iter().find(|finding| PROVIDER_FAULTS.contains(&finding.kind));
         let address = fault.and_then(|finding| finding.address.as_ref());
         let Some(resource) = run.resources.iter().position(|it| Some(&it.address) == address) else { return };
         // A value that only its name marks as secret is hidden here, and could not be found afterwards.

@@ -121,7 +121,7 @@ fn text_to_copy(view: &RunView, sharing: &mut Sharing, what: Copyable) -> io::Re
             return Ok(String::from_utf8_lossy(&report).into_owned());
         }
         Copyable::Remedy(finding) => {
-            run.findings[finding].remedy.iter().map(|remedy| view.masked(&remedy.text)).collect()
+            run.findings()[finding].remedy.iter().map(|remedy| view.masked(&remedy.text)).collect()
         }
         Copyable::Body(exchange, side) => {
             let exchange = &run.exchanges[exchange];

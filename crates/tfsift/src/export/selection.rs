@@ -24,7 +24,7 @@ pub fn entries_of_resource(log: &Log, run: usize, resource: usize) -> BTreeSet<E
 pub fn entries_of_finding(log: &Log, run: usize, finding: usize) -> BTreeSet<EntryId> {
     let mut selection = Selection::of(log, run);
     let (run, mut resources) = (selection.run, BTreeSet::new());
-    let finding = &run.findings[finding];
+    let finding = &run.findings()[finding];
     for evidence in &finding.evidence {
         selection.entries.insert(evidence.entry);
         evidence.exchange.iter().for_each(|&exchange| selection.exchange(&run.exchanges[exchange]));

@@ -9,7 +9,7 @@ use super::{Output, banner};
 use crate::model::ClueKind;
 use crate::model::event::RunEvent;
 use crate::read::entries::Message;
-use crate::text::{Scan, Starts, Text, text};
+use crate::text::{Interner, Scan, Starts, Text, text};
 
 const CLUES: [(&str, ClueKind); 15] = [
     ("running operation was forcefully canceled", ClueKind::Interrupted),
@@ -34,6 +34,8 @@ pub(super) fn read(message: &Message, output: &mut Output) -> Option<()> {
     let command_event =
         |name| RunEvent::Command { name, is_plugin: line.contains_str("\"internal-plugin\"") };
     if let Some((tool, version)) = banner::in_log(line) {
+        // Runs share few names, and a small table stays in the cache.
+        output.strings = Interner::default();
         output.run(RunEvent::Banner(tool, text(&version)));
     } else if let Some(arguments) = line.after("CLI command args: []string{") {
         output.run(command_event(command(arguments.split_str(", "))));

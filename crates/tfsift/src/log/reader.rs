@@ -200,7 +200,7 @@ impl Reader {
             analysis::analyse(&facts, exchanges, &loggers.all, ends_mid_line)
         };
         let mut runs = threads::map(assembled, analyse);
-        diagnosis::diagnose(&mut runs);
+        diagnosis::compare_with_previous(&mut runs);
         Log {
             sources: self.sources,
             runs,

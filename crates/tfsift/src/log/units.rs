@@ -109,7 +109,7 @@ fn rank(run: &Run) -> u8 {
 
 /// Equal for failures that one fix would mend, whichever resource met them.
 fn cause(run: &Run) -> Option<(&'static str, String)> {
-    let finding = run.findings.first().filter(|_| run.outcome == Outcome::Failed)?;
+    let finding = run.findings().first().filter(|_| run.outcome == Outcome::Failed)?;
     let mut words = finding.title.clone();
     if VAGUE_TITLES.contains(&finding.kind) {
         words += &finding.explanation;

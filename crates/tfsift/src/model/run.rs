@@ -56,8 +56,10 @@ pub struct Run {
     /// Lines that look alarming and are not, folded by kind.
     pub harmless: Vec<Harmless>,
     pub clues: Vec<Clue>,
-    /// Problems, most important first. A healthy run has none.
-    pub findings: Vec<Finding>,
+    /// `Run::findings` fills it in.
+    pub(crate) findings: std::sync::OnceLock<Vec<Finding>>,
+    /// The resources whose change the run before had made already.
+    pub(crate) planned_again: foldhash::HashMap<usize, Finding>,
     pub(crate) timing: timing::Timing,
     /// `Run::profile` fills it in from `timing`.
     pub(crate) profile: std::sync::OnceLock<Profile>,

@@ -63,7 +63,7 @@ impl RunRow {
         let unit = rich![run.unit.as_ref().map(|unit| view.code(unit))];
         let command = view.code(run.command.as_deref().unwrap_or("unknown"));
         let outcome = view.phrase(&summary::outcome(run));
-        let cause = rich![run.findings.first().map(|finding| view.prose(&finding.title))];
+        let cause = rich![run.findings().first().map(|finding| view.prose(&finding.title))];
         Self {
             number: number + 1,
             command: Rich::series([command, unit.clone().tone(Tone::Muted)]),

@@ -259,7 +259,7 @@ fn awaits_approval(run: &Run) -> bool {
 pub(super) fn gap(run: &Run) -> Option<&'static str> {
     let entries: u32 = run.level_counts.iter().sum();
     match run.lowest_level() {
-        _ if run.findings.is_empty() => None,
+        _ if run.findings().is_empty() => None,
         _ if run.may_be_failed_check => Some(
             "A data source's error fails the run, unless the data source is in a `check` block. \
              At this level the log does not say which. The console output does.",

@@ -82,7 +82,7 @@ impl UnitRow {
     fn of(view: &RunView, unit: &Unit, all: &[Unit], slow: Millis) -> Self {
         let run = view.run;
         let is_slow = run.duration_ms().is_some_and(|took| took >= slow);
-        let cause = match (unit.same_cause_as, &run.skipped, run.findings.first()) {
+        let cause = match (unit.same_cause_as, &run.skipped, run.findings().first()) {
             (Some(first), ..) => rich!["Same cause as ", view.code(&all[first].name)].tone(Tone::Muted),
             (_, Some(skipped), _) => match &skipped.because_of {
                 Some(failed) => rich!["Not run, because ", view.code(failed), " failed"],

@@ -91,12 +91,12 @@ impl Verdict {
         let time = if is_live { None } else { TimeVerdict::of_slow(view) };
         // Of a healthy run, the time is all that there is to say.
         let is_time_enough = time.is_some() && run.outcome == Outcome::Succeeded;
-        let no_findings = (run.findings.is_empty() && !is_live && !is_time_enough).then(|| {
+        let no_findings = (run.findings().is_empty() && !is_live && !is_time_enough).then(|| {
             let (title, explanation) = summary::all_clear(run);
             let line = run.outcome_evidence.map(|entry| view.line(entry));
             NoFindings { title: title.into(), explanation: view.prose(&explanation), line }
         });
-        let findings = run.findings.iter().enumerate();
+        let findings = run.findings().iter().enumerate();
         // That the log has no end is no news while it is being written.
         let findings = findings.filter(|(_, finding)| !is_live || finding.kind != "log-cut-off");
         let took = match view.elapsed().filter(|_| is_live) {

@@ -45,7 +45,7 @@ pub fn input(example: &str) -> String {
 
 /// The last run with a finding.
 pub fn read(example: &str) -> Option<Run> {
-    Log::from_text(input(example)).ok()?.runs.into_iter().rfind(|run| !run.findings.is_empty())
+    Log::from_text(input(example)).ok()?.runs.into_iter().rfind(|run| !run.findings().is_empty())
 }
 
 pub fn verdict(finding: &Finding) -> String {
@@ -92,7 +92,7 @@ fn faults_of(entry: &Entry, id: &str) -> Vec<String> {
             faults.push(format!("no error was read in: {example}"));
             continue;
         };
-        let finding = &run.findings[0];
+        let finding = &run.findings()[0];
         let error = finding.errors.first().copied().filter(|&error| error < run.errors.len());
         let matches = error.map(|error| authoring::matches(&run, error)).unwrap_or_default();
         if finding.entry != Some(id) {
@@ -117,7 +117,7 @@ fn faults_of(entry: &Entry, id: &str) -> Vec<String> {
     for near_miss in strings(entry, "near_miss") {
         match read(near_miss) {
             None => faults.push(format!("no error was read in: {near_miss}")),
-            Some(run) if run.findings[0].entry == Some(id) => faults.push(format!("it takes: {near_miss}")),
+            Some(run) if run.findings()[0].entry == Some(id) => faults.push(format!("it takes: {near_miss}")),
             Some(_) => {}
         }
     }

@@ -41,6 +41,6 @@ fn each_of_many_errors_is_in_a_finding() {
     let errors = ["api error AccessDenied: no", "the lid is odd", "context canceled", "404 Not Found", "é ("];
     let boxes = (0..2000).map(|it| check::input(&format!("demo_box.b{it}: box {it}: {}", errors[it % 5])));
     let log = tfsift::Log::from_text(boxes.collect::<String>()).unwrap();
-    let explained = log.runs[0].findings.iter().map(|it| it.errors.len() + it.consequences.len());
+    let explained = log.runs[0].findings().iter().map(|it| it.errors.len() + it.consequences.len());
     assert_eq!(explained.sum::<usize>(), 2000);
 }

@@ -45,7 +45,7 @@ fn keywords() -> Vec<String> {
 }
 
 fn verdict(error: &str, title: &str) -> Option<&'static str> {
-    read(&error.replace("TITLE", title).replace("NAME", &title.replace(' ', "_")))?.findings[0].entry
+    read(&error.replace("TITLE", title).replace("NAME", &title.replace(' ', "_")))?.findings()[0].entry
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn every_form_gives_the_same_verdict() {
         format!("Error refreshing state: 1 error(s) occurred:\n\n* demo_box.a: demo_box.a: {error}\n"),
     ] {
         let run = Log::from_text(text.as_str()).expect(&text).runs.remove(0);
-        let findings: Vec<_> = run.findings.iter().map(|it| (it.kind, it.address.as_deref())).collect();
+        let findings: Vec<_> = run.findings().iter().map(|it| (it.kind, it.address.as_deref())).collect();
         assert_eq!(findings, [("api-server-error", Some("demo_box.a"))], "{text}");
         assert_eq!(run.outcome, Outcome::Failed, "{text}");
     }
@@ -36,14 +36,14 @@ fn values_are_kept_with_and_without_a_box() {
     for text in [format!("{plain}\n"), crate::check::input(plain)] {
         let run = Log::from_text(text).unwrap().runs.remove(0);
         assert_eq!(run.errors[0].values, ["var.b is empty list of string"]);
-        assert_eq!(run.findings[0].title, "The collection is empty, in `a = var.b[0]`");
+        assert_eq!(run.findings()[0].title, "The collection is empty, in `a = var.b[0]`");
     }
 }
 
 #[test]
 fn a_piece_of_an_error_counts_only_in_a_short_paste() {
     let piece = "Name: \"a\"): performing Create: unexpected status 502 (502 Bad Gateway)\n";
-    assert_eq!(Log::from_text(piece).unwrap().runs[0].findings[0].kind, "api-server-error");
+    assert_eq!(Log::from_text(piece).unwrap().runs[0].findings()[0].kind, "api-server-error");
     assert!(Log::from_text(format!("{piece}{}", "and so on\n".repeat(50))).is_err());
     assert!(Log::from_text("Dear all,\nsee you on Monday.\n").is_err());
 }
@@ -62,7 +62,7 @@ fn a_jobs_own_time_limit_is_named() {
         "ERROR: Job failed: execution took longer than 1h0m0s seconds",
     ] {
         let log = Log::from_text(format!("demo_box.a: Creating...\n{limit}\n")).unwrap();
-        let finding = &log.runs[0].findings[0];
+        let finding = &log.runs[0].findings()[0];
         assert_eq!(finding.kind, "job-timeout", "{limit}");
         assert!(finding.explanation.contains("`demo_box.a`"), "{limit}");
     }

@@ -105,7 +105,7 @@ fn attempts_with_no_response_keep_their_error() {
         assert_eq!(calls(&log), [("/things/a", None, Some(30)); 3]);
         let run = &log.runs[0];
         assert_eq!(run.exchanges[2].fault.as_ref().unwrap().message.as_deref(), Some("no such host"));
-        assert_eq!((run.calls.len(), run.findings[0].kind), (1, "network-unreachable"));
+        assert_eq!((run.calls.len(), run.findings()[0].kind), (1, "network-unreachable"));
     }
 }
 

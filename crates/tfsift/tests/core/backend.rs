@@ -26,7 +26,7 @@ fn apply_then(entries: &[&str]) -> Run {
 }
 
 fn verdict(run: &Run) -> (Outcome, Vec<&str>) {
-    (run.outcome, run.findings.iter().map(|finding| finding.kind).collect())
+    (run.outcome, run.findings().iter().map(|finding| finding.kind).collect())
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_save_failed_if_its_last_attempt_got_no_response() {
 fn a_save_that_used_up_its_retries_is_in_doubt() {
     let run = apply_then(&[SAVE, RETRY, LAST_RETRY, UNLOCK]);
     assert_eq!(verdict(&run), (Unknown, vec!["state-save-failed"]));
-    assert!(run.findings[0].title.contains("may not"));
+    assert!(run.findings()[0].title.contains("may not"));
     assert_eq!(verdict(&apply_then(&[SAVE, RETRY, UNLOCK])), (Unknown, vec![]));
     let settled = apply_then(&[SAVE, RETRY, LAST_RETRY, UNLOCK, "Apply complete! Resources: 0 added."]);
     assert_eq!(verdict(&settled), (Succeeded, vec![]));
@@ -65,7 +65,7 @@ fn a_logged_answer_settles_a_save() {
         (answer("upload state", 204), answer("upload state", 403), answer("unlock", 200));
     let run = apply_then(&[SAVE, &refused, UNLOCK, &unlocked]);
     assert_eq!(verdict(&run), (Failed, vec!["state-save-failed"]));
-    assert!(run.findings[0].explanation.contains("status 403"));
+    assert!(run.findings()[0].explanation.contains("status 403"));
     let gave_up = apply_then(&[SAVE, RETRY, LAST_RETRY, UNLOCK, &unlocked]);
     assert_eq!(verdict(&gave_up), (Failed, vec!["state-save-failed"]));
     let got_through = apply_then(&[SAVE, RETRY, LAST_RETRY, &saved, UNLOCK, &unlocked]);

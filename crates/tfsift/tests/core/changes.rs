@@ -30,7 +30,7 @@ fn story(log: &Log, run: usize, address: &str) -> String {
 }
 
 fn titles(run: &Run) -> Vec<&str> {
-    run.findings.iter().map(|finding| &*finding.title).collect()
+    run.findings().iter().map(|finding| &*finding.title).collect()
 }
 
 /// An apply of one resource, after which core complains of `problem`.
@@ -55,7 +55,7 @@ fn one_apply_shows_a_diff_that_will_never_go_away() {
 #[test]
 fn a_replacement_is_followed_to_the_api_and_back() {
     let log = recorded("api-changes-values-twice");
-    let replacement = log.runs[1].findings.iter().find(|it| it.kind == "forces-replacement").unwrap();
+    let replacement = log.runs[1].findings().iter().find(|it| it.kind == "forces-replacement").unwrap();
     assert_eq!(replacement.address.as_deref(), Some("aws_cloudwatch_log_group.g"));
     let stories =
         ["aws_cloudwatch_log_group.g", "null_resource.follow"].map(|address| story(&log, 0, address));
@@ -65,7 +65,7 @@ fn a_replacement_is_followed_to_the_api_and_back() {
 #[test]
 fn routine_complaints_of_the_legacy_sdk_raise_no_alarm() {
     let alarms = |action, problem| {
-        tolerated(action, problem).runs[0].findings.iter().any(|it| it.kind == "perpetual-diff")
+        tolerated(action, problem).runs[0].findings().iter().any(|it| it.kind == "perpetual-diff")
     };
     assert!(alarms("Create", r#".tier: was cty.StringVal("Hot"), but now cty.StringVal("Cool")"#));
     assert!(alarms("Create", ".days: was cty.NumberIntVal(3), but now cty.NumberIntVal(30)"));
@@ -182,7 +182,7 @@ fn acceptance_tests_are_parted_even_side_by_side() {
             ("TestAccBox_b".into(), Outcome::Succeeded, false, vec![TestStatus::Passed], 0),
         ]
     );
-    assert_eq!(log.runs[0].findings[0].kind, "test-failed");
+    assert_eq!(log.runs[0].findings()[0].kind, "test-failed");
 }
 
 proptest! {

@@ -220,14 +220,14 @@ fn a_planned_change_that_turned_out_to_be_none_was_not_made() {
 fn an_init_that_stops_at_a_missing_bucket_failed_of_it() {
     let run = only_run(log("init-missing-bucket"));
     assert_eq!((run.outcome, run.outcome_inferred), (Failed, true));
-    assert!(run.findings[0].title.to_lowercase().contains("bucket"), "{}", run.findings[0].title);
+    assert!(run.findings()[0].title.to_lowercase().contains("bucket"), "{}", run.findings()[0].title);
 }
 
 #[test]
 fn an_object_that_could_not_be_imported_was_not_deleted() {
     let log = with_console("import-missing-object");
     assert_eq!(
-        log.runs[0].findings.iter().map(|finding| finding.kind).collect::<Vec<_>>(),
+        log.runs[0].findings().iter().map(|finding| finding.kind).collect::<Vec<_>>(),
         ["import-failed"]
     );
 }

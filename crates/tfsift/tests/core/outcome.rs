@@ -135,7 +135,7 @@ fn errors_of_parallel_applies_keep_their_resources() {
 fn a_crashed_plugin_is_the_cause_where_core_logs_no_error() {
     let crashed = format!(r#"{EXIT} error="exit status 1""#);
     let run = apply("1.0.11", &[APPLY, APPLY_WALK, CREATE, &crashed]);
-    assert_eq!((run.outcome, run.findings[0].kind), (Failed, "plugin-killed"));
+    assert_eq!((run.outcome, run.findings()[0].kind), (Failed, "plugin-killed"));
 }
 
 #[test]

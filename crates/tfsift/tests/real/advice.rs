@@ -63,7 +63,7 @@ fn answer(mut stream: TcpStream, store: &Mutex<Store>) {
 #[track_caller]
 fn verdict(workspace: &Workspace, arguments: &[&str], kind: &str) -> (Finding, String) {
     let capture = workspace.capture("INFO", arguments);
-    let finding = capture.read_both().runs.pop().unwrap().findings.remove(0);
+    let finding = capture.read_both().runs.pop().unwrap().findings()[0].clone();
     assert_eq!(finding.kind, kind, "{}", capture.console);
     (finding, capture.console)
 }
@@ -146,7 +146,7 @@ fn reinstalling_a_provider_keeps_the_workspace() {
     workspace.must(&["workspace", "new", "prod"]);
     let broken =
         "Error: Failed to load plugin schemas\n\nfork/exec terraform-provider-null: exec format error\n";
-    let finding = tfsift::Log::from_text(broken).unwrap().runs.remove(0).findings.remove(0);
+    let finding = tfsift::Log::from_text(broken).unwrap().runs.remove(0).findings()[0].clone();
     fs::remove_dir_all(workspace.path(code_with(&finding, ".terraform"))).unwrap();
     workspace.must(&["init"]);
     assert_eq!(workspace.must(&["workspace", "show"]).trim(), "prod");
@@ -162,7 +162,7 @@ fn untainting_keeps_an_object_whose_create_failed() {
     assert!(verdict(&workspace, &["plan"], "forces-replacement").0.next.contains("untaint"));
     let timeout = "Error: waiting for create: timeout while waiting for state to become 'UP'\n\n  \
                    with terraform_data.a[\"x y\"],\n  on main.tf line 1:\n";
-    let finding = tfsift::Log::from_text(timeout).unwrap().runs.remove(0).findings.remove(0);
+    let finding = tfsift::Log::from_text(timeout).unwrap().runs.remove(0).findings()[0].clone();
     paste(&workspace, code_with(&finding, "untaint"));
     assert_nothing_to_do(&workspace);
 }
@@ -172,7 +172,7 @@ fn the_import_block_adopts_the_object() {
     let workspace = Workspace::new("terraform", ONE_OBJECT);
     let exists = "Error: A resource with the ID \"/a/${b}\" already exists - to be managed via Terraform this \
                   resource needs to be imported into the State.\n\n  with terraform_data.a,\n  on main.tf line 1:\n";
-    let finding = tfsift::Log::from_text(exists).unwrap().runs.remove(0).findings.remove(0);
+    let finding = tfsift::Log::from_text(exists).unwrap().runs.remove(0).findings()[0].clone();
     workspace.write("import.tf", &finding.remedy.unwrap().text);
     assert!(workspace.must(&["apply", "-auto-approve"]).contains("1 imported, 0 added"));
     assert!(workspace.must(&["state", "pull"]).contains("/a/${b}"));
@@ -200,7 +200,7 @@ fn the_languages_errors_are_known_as_each_tool_words_them() {
             workspace.write("more.tf", text);
             let capture = workspace.capture("INFO", &["plan", "-input=false"]);
             let run = capture.read_both().runs.pop().unwrap();
-            assert_eq!(run.findings[0].entry, Some(entry), "{}", capture.console);
+            assert_eq!(run.findings()[0].entry, Some(entry), "{}", capture.console);
         }
     }
 }

@@ -58,7 +58,7 @@ fn attributes_and_reasons_agree_with_show_json() {
         }
         assert_eq!(origin("null_resource.root"), None);
         // The only replaced object that exists outside the state.
-        assert_eq!(run.findings[0].address.as_deref(), Some("local_file.script"));
+        assert_eq!(run.findings()[0].address.as_deref(), Some("local_file.script"));
     }
 }
 

@@ -83,7 +83,7 @@ fn one_unit_ends_as_its_exit_code_says() {
         assert_eq!((last.outcome, last.errors.len()), expected, "{configuration}: {:?}", last.errors);
         if configuration.contains("_hook") {
             assert_eq!(last.errors[0].detail.as_deref(), Some("untidy"));
-            assert_eq!(last.findings[0].kind, "terragrunt");
+            assert_eq!(last.findings()[0].kind, "terragrunt");
         }
     }
 }

@@ -38,7 +38,7 @@ fn har_holds_every_call_or_none() {
 fn markdown_has_the_verdict_versions_and_evidence() {
     let log = recorded("azure-read-after-write");
     let report = markdown(&log);
-    let line = log.evidence_line(&log.runs[0].findings[0].evidence[0]);
+    let line = log.evidence_line(&log.runs[0].findings()[0].evidence[0]);
     for part in [
         "## Apply failed",
         "### Versions\n\n- Terraform 1.",
@@ -126,7 +126,7 @@ fn an_excerpt_for_a_finding_gives_the_same_finding() {
     assert!(entries.len() < log.rows() as usize / 4);
     let excerpt =
         Log::from_text(written(&log, &mut Sharing::default(), Export::entries(&log, entries))).unwrap();
-    assert_eq!(excerpt.runs[0].findings[0].kind, log.runs[0].findings[0].kind);
+    assert_eq!(excerpt.runs[0].findings()[0].kind, log.runs[0].findings()[0].kind);
 }
 
 #[test]

@@ -101,13 +101,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
             &log,
             export::entries_of_resource(&log, number, choose_resource(&log, number, address)?),
         ),
-        (_, Some(finding)) if (1..=run.findings.len()).contains(&finding) => {
+        (_, Some(finding)) if (1..=run.findings().len()).contains(&finding) => {
             Export::entries(&log, export::entries_of_finding(&log, number, finding - 1))
         }
         (_, Some(finding)) => {
             return Err(Failure::Usage(format!(
                 "there is no finding {finding}: this run has {}",
-                run.findings.len()
+                run.findings().len()
             )));
         }
         _ if arguments.run.is_some() => Export::entries(

@@ -44,8 +44,8 @@ fn meets(run: &Run, condition: &str) -> bool {
         "failed" => run.outcome == Outcome::Failed,
         "cut-off" => run.outcome == Outcome::CutOff,
         "unknown" => run.outcome == Outcome::Unknown,
-        "finding" => !run.findings.is_empty(),
-        kind => run.findings.iter().any(|finding| finding.kind == kind),
+        "finding" => !run.findings().is_empty(),
+        kind => run.findings().iter().any(|finding| finding.kind == kind),
     }
 }
 

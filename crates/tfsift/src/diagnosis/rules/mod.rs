@@ -10,7 +10,7 @@ mod interrupted;
 mod known_errors;
 mod log_cut_off;
 mod network_unreachable;
-mod perpetual_diff;
+pub(super) mod perpetual_diff;
 mod plugin_killed;
 mod plugin_panic;
 mod plugin_start_failed;

@@ -6,20 +6,28 @@ use foldhash::{HashMap, HashSet};
 use crate::diagnosis::Inquiry;
 use crate::diagnosis::change_words::{clause, shown};
 use crate::diagnosis::draft::code;
-use crate::model::{Action, Change, Finding, Impact, MismatchStage, Resource, ResourceResult, Value};
+use crate::model::{Action, Change, Finding, Impact, MismatchStage, Resource, ResourceResult, Run, Value};
 
 const KIND: &str = "perpetual-diff";
 
-pub(super) fn search(inquiry: &Inquiry) -> Vec<Finding> {
-    let earlier = inquiry.previous.iter().flat_map(|run| &run.resources);
-    let earlier: HashMap<_, _> = earlier
+/// By the resource's number in `run`.
+pub(crate) fn planned_again_since(previous: &Run, run: &Run) -> HashMap<usize, Finding> {
+    let earlier: HashMap<_, _> = (previous.resources.iter())
         .filter(|it| it.result == ResourceResult::Ok && it.has_begun())
         .map(|it| (&it.address, it))
         .collect();
-    let mut found: Vec<_> = (inquiry.run.resources.iter())
-        .filter_map(|resource| {
-            let again = earlier.get(&resource.address).and_then(|before| planned_again(before, resource));
-            Some((resource, again.or_else(|| just_rewritten(resource))?))
+    let again = |resource: &Resource| planned_again(earlier.get(&resource.address)?, resource);
+    run.resources
+        .iter()
+        .enumerate()
+        .filter_map(|(number, resource)| Some((number, again(resource)?)))
+        .collect()
+}
+
+pub(super) fn search(Inquiry { run, .. }: &Inquiry) -> Vec<Finding> {
+    let mut found: Vec<_> = (run.resources.iter().enumerate())
+        .filter_map(|(number, resource)| {
+            Some((resource, run.planned_again.get(&number).cloned().or_else(|| just_rewritten(resource))?))
         })
         .collect();
     found.sort_by_key(|(resource, _)| std::cmp::Reverse(resource.stake()));

@@ -48,7 +48,7 @@ pub fn annotations(log: &Log, root: &Path) -> String {
     let mut lines = Vec::new();
     for run in log.runs.iter().filter(|run| run.outcome == Outcome::Failed) {
         for (number, error) in run.errors.iter().enumerate().take(MOST_ANNOTATIONS) {
-            let finding = run.findings.iter().find(|finding| finding.errors.contains(&number));
+            let finding = run.findings().iter().find(|finding| finding.errors.contains(&number));
             let title = finding.map_or(&error.summary, |finding| &finding.title);
             let subject = [run.unit.as_deref(), error.address.as_deref(), Some(&error.summary)];
             let mut message = subject.into_iter().flatten().collect::<Vec<_>>().join(": ");
