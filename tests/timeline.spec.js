@@ -116,3 +116,15 @@ test.describe("on a phone", () => {
     expect((await name.boundingBox()).width).toBeGreaterThan(120);
   });
 });
+
+test("the axis begins where the lanes do, at any width", async ({ app, page }) => {
+  await app.openRecorded("azure-read-after-write");
+  await app.tab("Timeline");
+  await app.select(app.rows("Timeline", "main").first());
+  for (const width of [390, 800, 920, 1280, 1440]) {
+    await page.setViewportSize({ width, height: 900 });
+    const [axis, lane] = [await page.locator(".axis").boundingBox(), await page.locator(".lanes .lane").first().boundingBox()];
+    expect(axis.x, `at ${width} px`).toBeCloseTo(lane.x, 0);
+    expect(axis.width, `at ${width} px`).toBeCloseTo(lane.width, 0);
+  }
+});
