@@ -9,6 +9,8 @@ pub struct Profile {
     pub duration_ms: Millis,
     /// How many nodes core works on at once.
     pub parallelism: u32,
+    /// The log lacks the command's arguments, so `parallelism` is the default or the most seen at once.
+    pub is_parallelism_assumed: bool,
     /// The wall clock from start to end, each moment once.
     pub segments: Vec<Segment>,
     pub walks: Vec<Walk>,

@@ -7,7 +7,9 @@ use super::rich::{duration, number};
 use super::run_view::{call_status, health_tone, shown_attempt};
 use super::table::{Cell, Column, Order, Sort, SortKey, Took};
 use super::timeline::{Bar, Scale};
-use super::{Error, Heading, Item, List, Memo, Rich, Role, Rows, RunView, Session, Tone, Window, rich};
+use super::{
+    Action, Error, Heading, Item, List, Memo, Rich, Role, Rows, RunView, Session, Tone, Window, rich,
+};
 use crate::explore::query::{Hits, Query, Search};
 use crate::explore::traffic::{self, Group, GroupBy};
 use crate::log::Log;
@@ -100,11 +102,42 @@ impl Hash for GroupNode {
 #[derive(Default)]
 struct State {
     search: Memo<(usize, String), Search>,
+    elsewhere: Memo<(usize, String), OtherRuns>,
     /// Also by the number of hits, since they come in over time.
     outline: Memo<(TrafficList, u32), Outline<Node>>,
 }
 
+/// Looks through a log's other runs, latest first, until one has a call that matches.
+struct OtherRuns {
+    /// The run being searched, and its search.
+    current: Option<(usize, Search)>,
+    left: Vec<usize>,
+}
+
 impl TrafficList {
+    /// The other run that is being searched or has matches, if this one has none.
+    fn elsewhere<'a>(
+        &self,
+        log: &Log,
+        own: &Search,
+        memo: &'a mut Memo<(usize, String), OtherRuns>,
+    ) -> Option<&'a mut (usize, Search)> {
+        let has_none = |search: &Search| search.is_done() && search.hits().is_empty();
+        if !has_none(own) {
+            return None;
+        }
+        let others = memo.get((self.run, self.query.clone()), || {
+            let has_calls = |&run: &usize| run != self.run && !log.runs[run].exchanges.is_empty();
+            OtherRuns { current: None, left: (0..log.runs.len()).filter(has_calls).collect() }
+        });
+        let query = Query::parse(&self.query);
+        while others.current.as_ref().is_none_or(|(_, search)| has_none(search)) {
+            let run = others.left.pop()?;
+            others.current = Some((run, Search::exchanges(log, &query, run)));
+        }
+        others.current.as_mut()
+    }
+
     fn search_in<'a>(
         &self,
         log: &Log,
@@ -148,7 +181,9 @@ impl List for TrafficList {
 
     fn search<'a>(&self, session: &'a mut Session) -> Option<(&'a Log, &'a mut Search)> {
         let log = &session.logs.main;
-        Some((log, self.search_in(log, &mut session.cache.state::<State>().search)?))
+        let state = session.cache.state::<State>();
+        let own = self.search_in(log, &mut state.search)?;
+        Some((log, self.elsewhere(log, own, &mut state.elsewhere).map_or(own, |(_, search)| search)))
     }
 
     fn rows(&self, session: &mut Session, window: &Window) -> Result<Rows<TrafficRow>, Error> {
@@ -165,6 +200,14 @@ impl List for TrafficList {
         if let Some(search) = search {
             let all = Masked::count(view.run.exchanges.len(), "call");
             rows.report_search(&view, search, masked!("{} of {}", number(search.hits().len() as usize), all));
+            match self.elsewhere(view.log, search, &mut state.elsewhere) {
+                Some((run, other)) if !other.hits().is_empty() => {
+                    let link = rich![masked!("run {}", number(*run + 1))].link(Action::PickRun(*run));
+                    rows.status = Rich::series([rows.status, rich!["There are some in ", link]]);
+                }
+                Some(_) => rows.is_partial = true,
+                None => {}
+            }
         }
         Ok(rows)
     }

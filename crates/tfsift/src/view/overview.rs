@@ -124,6 +124,7 @@ impl Sections {
             };
         let has_calls = !run.exchanges.is_empty();
         let why_no_calls = (!has_calls).then(|| run.why_no_http());
+        let why_no_resources = summary::why_no_resources(run);
         Self {
             errors: section(
                 "Errors",
@@ -132,7 +133,12 @@ impl Sections {
                 !run.errors.is_empty(),
             ),
             http_traffic: section("HTTP traffic", summary::traffic(run), why_no_calls.as_deref(), has_calls),
-            resources: section("Resources", summary::resources(run), summary::why_no_resources(run), false),
+            resources: section(
+                "Resources",
+                summary::resources(run),
+                why_no_resources,
+                run.errors.is_empty() && !has_calls && why_no_resources.is_none(),
+            ),
             provider_registration: section(
                 "Provider registration",
                 summary::registration(run),

@@ -182,7 +182,6 @@ impl ResourceRow {
             true => "deleted outside",
             false => "changed outside",
         });
-        let is_estimated = resource.steps.iter().any(|step| step.is_end_estimated);
         Self {
             address: view.mark(&resource.address).part(start..end).role(Role::Code),
             remarks: rich![forced.map(Rich::badge), drift.map(Rich::badge)].tone(Tone::Caution),
@@ -190,7 +189,7 @@ impl ResourceRow {
             applied: applied(resource),
             result: result(resource),
             calls: resource.exchanges.len(),
-            took: resource.duration_ms().map(|millis| Took { millis, is_estimated }),
+            took: resource.duration_ms().map(|millis| Took::of_steps(millis, &resource.steps)),
         }
     }
 }

@@ -71,7 +71,9 @@ impl RunRow {
             verdict: Rich::series([outcome.clone(), cause.tone(Tone::Muted)]),
             outcome,
             started: rich![run.started.map(|time| Rich::muted(date_and_time(time)))],
-            took: run.duration_ms().map(Took::exactly),
+            took: run
+                .duration_ms()
+                .map(|took| Took { is_estimated: !summary::shows_start(run), ..Took::exactly(took) }),
             line: view.line(run.span.first),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! A `Phrase` can hold names from the log. It leaves this folder only through `RunView::phrase`, which masks it.
 
+use super::table::Took;
 use super::{Rich, RunView, Tone};
 use crate::analysis::timing;
 use crate::log::Log;
@@ -73,7 +74,18 @@ pub(super) fn command(run: &Run) -> String {
 
 /// "after 4 m 12 s"
 pub(super) fn took(run: &Run) -> Option<String> {
-    run.duration_ms().filter(|&took| took > 0).map(|took| format!("after {}", duration(took)))
+    let took = duration(run.duration_ms().filter(|&took| took > 0)?);
+    match run.lowest_level() {
+        _ if shows_start(run) => Some(format!("after {took}")),
+        // The time between two warnings or errors says nothing of the run.
+        Some(Level::Warn | Level::Error) => None,
+        _ => Some(format!("after at least {took}")),
+    }
+}
+
+/// A log begins with the version, so one that lacks it is an excerpt or left out core's first lines.
+pub(super) fn shows_start(run: &Run) -> bool {
+    run.version.is_some() || run.process.is_some() || run.lowest_level().is_none()
 }
 
 /// "Terraform 1.9.8", "azurerm 4.12.0", "11 of 12 changes made"
@@ -162,7 +174,7 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
         }
         Outcome::Succeeded if failed_checks(run) > 0 => (
             "A check failed, which does not fail the run",
-            "Terraform reports a failed `check` block as a warning.",
+            "A failed `check` block is reported as a warning.",
             "It is listed under Errors.",
         ),
         Outcome::Succeeded if run.outcome_inferred => (
@@ -171,10 +183,10 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
              would show only there.",
             "",
         ),
-        Outcome::Succeeded => ("Nothing went wrong in this run", "Terraform reported success.", ""),
+        Outcome::Succeeded => ("Nothing went wrong in this run", "It reported success.", ""),
         Outcome::Failed if run.clue(ClueKind::UnlockRefused).is_some() => (
             "The backend refused to release the state lock",
-            "Terraform then exits with an error, and the lock may still be held.",
+            "The run then ends with an error, and the lock may still be held.",
             ADD_CONSOLE,
         ),
         Outcome::Failed => {
@@ -184,7 +196,7 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             ("Nothing was applied", "The plan was not approved.", "")
         }
         _ if run.is_unfinished && !awaits_approval(run) => (
-            "Terraform asked a question, and the log ends there",
+            "The run asked a question, and the log ends there",
             "It is waiting for the answer, or was stopped at the prompt.",
             "Where no one can answer, pass `-input=false`, which turns the question into an error.",
         ),
@@ -376,10 +388,10 @@ pub(super) fn resources(run: &Run) -> Vec<Phrase> {
     if story.0.is_empty() {
         story.tally(Tone::Plain, those(&|it| it.has_story()), these("read"));
     }
-    let timed =
-        run.resources.iter().filter_map(|resource| Some((resource.duration_ms()?, &resource.address)));
-    if let Some((took, address)) = timed.max().filter(|(took, _)| *took > 0) {
-        story.say(Tone::Plain, format!("slowest {address}, {}", duration(took)));
+    let timed = run.resources.iter().filter_map(|resource| Some((resource.duration_ms()?, resource)));
+    if let Some((took @ 1.., slowest)) = timed.max_by_key(|(took, resource)| (*took, &resource.address)) {
+        let took = Took::of_steps(took, &slowest.steps).to_rich();
+        story.say(Tone::Plain, format!("slowest {}, {took}", slowest.address));
     }
     if story.0.is_empty() {
         story.say(Tone::Plain, "None named in this log");
@@ -403,9 +415,6 @@ pub(super) fn registration(run: &Run) -> Vec<Phrase> {
         crashed,
         these("exited with an error"),
     );
-    let services = run.providers.iter().flat_map(|provider| &provider.services);
-    let lines = services.map(|service| (service.resource_lines + service.data_source_lines) as usize).sum();
-    story.tally(Tone::Plain, lines, |lines| format!("{} folded", count(lines, "registration line")));
 
     let azure = &run.azure_registration;
     let in_state = |state| azure.namespaces.iter().filter(move |namespace| namespace.state == state);
@@ -427,6 +436,11 @@ pub(super) fn registration(run: &Run) -> Vec<Phrase> {
     if azure.namespaces.is_empty() && !azure.checks.is_empty() {
         story.say(Tone::Plain, "Azure Resource Providers checked");
     }
+
+    // A narrow header cuts the end, so what matters least goes last.
+    let services = run.providers.iter().flat_map(|provider| &provider.services);
+    let lines = services.map(|service| (service.resource_lines + service.data_source_lines) as usize).sum();
+    story.tally(Tone::Plain, lines, |lines| format!("{} folded", count(lines, "registration line")));
     story.0
 }
 

@@ -3,7 +3,8 @@
 use super::rich::{duration, number};
 use super::timeline::Bar;
 use super::{Rich, Role, rich};
-use crate::model::{Millis, Run};
+use crate::model::{Millis, Run, Step};
+use crate::secrets::masked;
 
 /// A column of a table whose rows are `R`.
 pub struct Column<R> {
@@ -50,6 +51,8 @@ plain_data! {
     pub struct Took {
         pub millis: Millis,
         pub is_estimated: bool,
+        /// The console gave it, and drops what is less than a second.
+        pub is_whole_seconds: bool,
     }
 }
 
@@ -78,12 +81,26 @@ impl Sort {
 
 impl Took {
     pub(super) fn exactly(millis: Millis) -> Self {
-        Self { millis, is_estimated: false }
+        Self { millis, is_estimated: false, is_whole_seconds: false }
+    }
+
+    /// `millis` is the time of these steps together.
+    pub(super) fn of_steps(millis: Millis, steps: &[Step]) -> Self {
+        Self {
+            millis,
+            is_estimated: steps.iter().any(|step| step.is_end_estimated),
+            is_whole_seconds: millis % 1000 == 0 && steps.iter().any(|step| step.is_on_console),
+        }
     }
 
     pub fn to_rich(self) -> Rich {
         let sign = self.is_estimated.then(|| Rich::sign(Role::Inferred));
-        rich![sign, duration(self.millis)]
+        let length = match self.millis {
+            0 if self.is_whole_seconds => "<1 s".into(),
+            millis @ ..10_000 if self.is_whole_seconds => masked!("{} s", millis / 1000),
+            millis => duration(millis),
+        };
+        rich![sign, length]
     }
 }
 

@@ -35,6 +35,8 @@ plain_data! {
         pub gap: Option<Rich>,
         /// The run has a log but no console output, which would say more of how it ended.
         pub wants_console: bool,
+        /// Console output can be added to it, whether or not that would say more.
+        pub takes_console: bool,
         /// Says so when this run is not the file's last word.
         pub later_runs: Option<Rich>,
         /// What a reader should know about how the log was saved.
@@ -99,6 +101,7 @@ impl Verdict {
         let findings = run.findings().iter().enumerate();
         // That the log has no end is no news while it is being written.
         let findings = findings.filter(|(_, finding)| !is_live || finding.kind != "log-cut-off");
+        let takes_console = !is_live && !run.has_console && run.lowest_level().is_some();
         let took = match view.elapsed().filter(|_| is_live) {
             Some(elapsed) => Some(rich![masked!("for {}", duration(elapsed))]),
             None => summary::took(run).map(|took| view.text(&took)),
@@ -115,9 +118,9 @@ impl Verdict {
             no_findings,
             time,
             gap: summary::gap(run).filter(|_| !is_live).map(|gap| view.prose(gap)),
-            wants_console: !is_live
-                && !run.has_console
-                && run.lowest_level().is_some()
+            takes_console,
+            wants_console: takes_console
+                && !has_printed_error(view)
                 && (run.outcome != Outcome::Succeeded || run.outcome_inferred),
             later_runs: summary::later_runs(log, view.number)
                 .filter(|_| !is_live)
@@ -130,6 +133,12 @@ impl Verdict {
                 .collect(),
         }
     }
+}
+
+/// A crash log, or a log taken from standard error, holds the errors as the console showed them.
+fn has_printed_error(view: &RunView) -> bool {
+    let mut places = view.run.errors.iter().flat_map(|error| &error.spans);
+    places.any(|span| view.log.entry(span.first).level.is_none())
 }
 
 /// "Apply failed" or "Apply running"

@@ -71,7 +71,7 @@ fn the_slowest_resource_can_be_the_one_that_failed() {
     ];
     assert!(
         said(&overview(console.join("\n"), 0).sections.resources.story)
-            .ends_with("slowest a_b.stuck, 20 m 0 s")
+            .ends_with("slowest a_b.stuck, ~20 m 0 s")
     );
 }
 

@@ -1,13 +1,17 @@
 //! Sorting, folding, seeking and masking.
 
+use tfsift::Log;
 use tfsift::secrets::Kind;
 use tfsift::view::http_traffic::{self, TrafficList, TrafficRow};
 use tfsift::view::log::LogList;
+use tfsift::view::overview::Overview;
+use tfsift::view::profile::WhatIfTable;
+use tfsift::view::resources::{ResourceList, ResourcesRow};
 use tfsift::view::share::{ShareChoices, ShareList};
 use tfsift::view::table::Sort;
 use tfsift::view::{Item, Reveal, Session, Slot, Window};
 
-use crate::{open, print};
+use crate::{open, print, recorded};
 
 fn sorted_by(name: &str) -> Option<Sort> {
     let column = http_traffic::COLUMNS.iter().position(|column| column.name == name).unwrap();
@@ -85,4 +89,92 @@ fn no_secret_is_in_any_row_until_it_is_revealed() {
     for secret in &secrets {
         assert!(!hidden.contains(secret) && shown.contains(secret), "{secret}");
     }
+}
+
+/// A destroy as a CI job stamps it: one resource goes at once, and the other fails after 30 s.
+const TIMED_CONSOLE: &str = "\
+2025-03-01T12:00:00.0000000Z aws_route.a: Destroying... [id=r-1]
+2025-03-01T12:00:00.4000000Z aws_route.a: Destruction complete after 0s
+2025-03-01T12:00:01.0000000Z aws_subnet.a: Destroying... [id=subnet-1]
+2025-03-01T12:00:31.0000000Z aws_subnet.a: Still destroying... [id=subnet-1, 30s elapsed]
+2025-03-01T12:00:32.0000000Z ╷
+2025-03-01T12:00:32.0000000Z │ Error: deleting EC2 Subnet (subnet-1): DependencyViolation
+2025-03-01T12:00:32.0000000Z ╵
+";
+
+#[test]
+fn times_from_the_console_are_no_more_exact_than_it_gave_them() {
+    let untimed: String =
+        TIMED_CONSOLE.split_inclusive('\n').map(|line| line.split_once(' ').unwrap().1).collect();
+    let mut session = Session::new(Log::from_text(untimed).unwrap());
+    let rows = session.finished_rows(&ResourceList { run: 0, sort: None }, &Window::whole()).unwrap().rows;
+    let times = rows.iter().map(|row| match &row.content {
+        ResourcesRow::Resource(resource) => resource.took.unwrap().to_rich().to_string(),
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(times.collect::<Vec<_>>(), ["~30 s", "<1 s"]);
+    let story = Overview::of(&session.view(0)).sections.resources.story;
+    assert_eq!(story.last().unwrap().to_string(), "slowest aws_subnet.a, ~30 s");
+}
+
+#[test]
+fn a_step_that_was_still_going_when_it_failed_accounts_for_its_time() {
+    let session = Session::new(Log::from_text(TIMED_CONSOLE).unwrap());
+    let time = Overview::of(&session.view(0)).verdict.time.unwrap();
+    assert_eq!(time.causes[0].title.to_string(), "`aws_subnet.a` took 31 s of 32 s");
+}
+
+#[test]
+fn console_output_is_not_asked_for_when_the_errors_were_printed_into_the_log() {
+    let logged = "2025-03-01T12:00:00.000Z [INFO]  Terraform version: 1.9.8\n\
+                  2025-03-01T12:00:01.000Z [ERROR] vertex \"null_resource.a\" error: it broke\n";
+    let asks = |text: String| {
+        let verdict = Overview::of(&Session::new(Log::from_text(text).unwrap()).view(0)).verdict;
+        assert!(verdict.takes_console);
+        verdict.wants_console
+    };
+    assert!(asks(logged.into()));
+    assert!(!asks(format!("{logged}╷\n│ Error: it broke\n│ \n│   with null_resource.a,\n╵\n")));
+    assert!(!asks(format!("{logged}panic: no such key\n\ngoroutine 6 [running]:\nmain.main()\n")));
+}
+
+#[test]
+fn a_parallelism_that_the_log_does_not_state_is_marked() {
+    let words = |log: &Log| {
+        let table = WhatIfTable::of(log.runs[0].profile().unwrap(), &[10]).unwrap();
+        table.rows[0].change.to_string()
+    };
+    assert_eq!(words(&Log::from_text(TIMED_CONSOLE).unwrap()), "assumed");
+    assert_eq!(words(&recorded("azure-apply")), "as it ran");
+}
+
+#[test]
+fn a_log_that_lacks_its_start_gives_no_exact_time() {
+    let took = |level: &str, first: &str| {
+        let text = format!(
+            "2025-03-01T12:00:00.000Z [{level}] {first}\n\
+             2025-03-01T12:00:02.000Z [ERROR] vertex \"null_resource.a\" error: it broke\n"
+        );
+        let session = Session::new(Log::from_text(text).unwrap());
+        Overview::of(&session.view(0)).verdict.took.map(|took| took.to_string())
+    };
+    assert_eq!(took("INFO", "Terraform version: 1.9.8").unwrap(), "after 2.0 s");
+    assert_eq!(took("INFO", "Starting apply for null_resource.a").unwrap(), "after at least 2.0 s");
+    assert_eq!(took("ERROR", "vertex \"null_resource.b\" error: so did this"), None);
+}
+
+#[test]
+fn a_chain_does_not_run_from_the_plan_into_the_apply() {
+    let console = "\
+2025-03-01T12:00:00.0000000Z data.http.a: Reading...
+2025-03-01T12:00:10.0000000Z data.http.a: Read complete after 10s [id=a]
+2025-03-01T12:00:11.0000000Z aws_vpc.b: Creating...
+2025-03-01T12:00:21.0000000Z aws_vpc.b: Creation complete after 10s [id=b]
+2025-03-01T12:00:21.0100000Z aws_subnet.c: Creating...
+2025-03-01T12:00:31.0100000Z aws_subnet.c: Creation complete after 10s [id=c]
+2025-03-01T12:00:31.1000000Z Apply complete! Resources: 2 added, 0 changed, 0 destroyed.
+";
+    let session = Session::new(Log::from_text(console).unwrap());
+    let story = Overview::of(&session.view(0)).verdict.time.unwrap().causes[0].explanation.to_string();
+    assert!(story.contains("Plan: `data.http.a`. Apply: `aws_vpc.b` → `aws_subnet.c`."), "{story}");
 }

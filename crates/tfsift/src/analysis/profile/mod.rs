@@ -42,6 +42,7 @@ fn build(run: &Run, started: Millis, ended: Millis) -> Profile {
     let duration_ms = ended - started;
     let mut profile =
         Profile { started, duration_ms, parallelism, walks, was_throttled, ..Profile::default() };
+    profile.is_parallelism_assumed = run.timing.parallelism.is_none() && !walks::shows_arguments(run);
     profile.segments = parts::segments(run, &profile, &paths);
     profile.path = path::of_run(run, &profile, &paths);
     profile.causes = causes::find(run, &profile);

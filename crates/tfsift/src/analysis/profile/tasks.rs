@@ -49,6 +49,9 @@ impl Task {
             self.last_sign = run.ended;
         } else if !step.is_end_estimated {
             self.printed_ms = step.duration_ms;
+        } else if resource.result == ResourceResult::Failed {
+            // The console prints no end for a step that fails, only how long it had been going.
+            self.printed_ms = step.still_going.map(|(_, so_far)| so_far);
         }
     }
 }

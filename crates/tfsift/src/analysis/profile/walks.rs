@@ -106,9 +106,13 @@ fn steps_by_walk<'a>(run: &'a Run, walks: &[Walk]) -> Vec<Vec<OwnedStep<'a>>> {
     steps
 }
 
+pub(super) fn shows_arguments(run: &Run) -> bool {
+    run.has_core_entries && run.version.is_some()
+}
+
 /// Where the log lacks the arguments, more changes may be seen at once than the default allows.
 fn unstated_parallelism(run: &Run) -> u32 {
-    if run.has_core_entries && run.version.is_some() {
+    if shows_arguments(run) {
         return DEFAULT_PARALLELISM;
     }
     let steps =

@@ -7,6 +7,7 @@ use crate::secrets::masked;
 use crate::view::resources::{result, step_name};
 use crate::view::rich::{duration, number};
 use crate::view::run_view::shown_attempt;
+use crate::view::table::Took;
 use crate::view::{Action, Exportable, Item, Rich, Role, RunView, rich};
 
 pub fn of(view: &RunView, number: usize) -> Detail {
@@ -53,7 +54,7 @@ fn step_story(view: &RunView, step: &Step) -> Rich {
         (Some(took), _) if step.is_end_estimated => {
             rich![masked!("about {}, to its last line", duration(took))]
         }
-        (Some(took), _) => rich![duration(took)],
+        (Some(took), _) => Took::of_steps(took, std::slice::from_ref(step)).to_rich(),
         (None, Some((_, so_far))) => rich![masked!("still going after {}", duration(so_far))],
         (None, None) => Rich::muted("end unknown"),
     };

@@ -84,14 +84,12 @@ impl Adviser<'_> {
     }
 
     fn chain(&self, cut: Option<&Cut>) -> Wording {
-        const MOST_NAMED: usize = 8;
         let steps: Vec<_> = super::path::notable_instances(self.profile).collect();
         let nodes = || steps.iter().map(|(_, instance)| self.profile.node(instance.id));
         let is_data =
             |node: &Node| node.resource.is_some_and(|it| self.view.run.resources[it].is_read_only());
         let noun = if nodes().all(is_data) { "data source" } else { "resource" };
-        let names = nodes().take(MOST_NAMED).map(|node| self.code(&node.name));
-        let more = (steps.len() > MOST_NAMED).then(|| masked!("{} more", number(steps.len() - MOST_NAMED)));
+        let ids: Vec<_> = steps.iter().map(|(_, instance)| instance.id).collect();
         let (fix, caution) = match cut {
             Some(cut) => self.cut(cut),
             None => (
@@ -101,15 +99,30 @@ impl Adviser<'_> {
         };
         Wording {
             title: masked!("A chain of {} took {}", Masked::count(steps.len(), noun), self.stake),
-            explanation: masked!(
-                "Each waited for the one before: {}.{}",
-                Masked::join(names.chain(more), " → "),
-                self.about_slots()
-            ),
+            explanation: self.chain_story(&ids) + self.about_slots(),
             fix,
             caution: Some(caution),
             entry: nodes().next().and_then(|node| node.entry),
         }
+    }
+
+    /// The first of an apply did not wait for the last of the plan, so each phase is a chain of its own.
+    fn chain_story(&self, ids: &[NodeId]) -> Masked {
+        const MOST_NAMED: usize = 8;
+        let names = |ids: &[NodeId]| {
+            let names = ids.iter().take(MOST_NAMED).map(|&id| self.code(&self.profile.node(id).name));
+            let more = (ids.len() > MOST_NAMED).then(|| masked!("{} more", number(ids.len() - MOST_NAMED)));
+            Masked::join(names.chain(more), " → ")
+        };
+        if ids.first().map(|id| id.walk) == ids.last().map(|id| id.walk) {
+            return masked!("Each waited for the one before: {}.", names(ids));
+        }
+        let mut story = Masked::from("Within a phase, each waited for the one before.");
+        for chain in ids.chunk_by(|one, next| one.walk == next.walk) {
+            story +=
+                masked!(" {}: {}.", self.view.masked(&self.profile.walks[chain[0].walk].name), names(chain));
+        }
+        story
     }
 
     fn cut(&self, cut: &Cut) -> (Masked, &'static str) {

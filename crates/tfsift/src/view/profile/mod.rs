@@ -136,6 +136,7 @@ impl WhatIfTable {
             let millis = what_if.duration_ms(parallelism);
             let is_actual = parallelism == profile.parallelism;
             let change = match millis - profile.duration_ms {
+                _ if is_actual && profile.is_parallelism_assumed => "assumed".into(),
                 _ if is_actual => "as it ran".into(),
                 change if !is_notable(change.abs(), profile) => "about the same".into(),
                 change => {

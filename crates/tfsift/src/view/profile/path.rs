@@ -38,7 +38,7 @@ pub(crate) fn notable_instances(profile: &Profile) -> impl Iterator<Item = (&Pat
 pub fn rows(view: &RunView, profile: &Profile) -> Vec<PathRow> {
     let has_row = |step: &PathStep| step.instance.is_some() && is_notable(step.millis(), profile);
     let row = |millis, name| PathRow {
-        took: Took { millis, is_estimated: false },
+        took: Took::exactly(millis),
         name: Rich::muted(name),
         remarks: Vec::new(),
         line: None,

@@ -236,12 +236,18 @@ fn row(view: &RunView, schedule: &Schedule, scale: Scale, node: &Node) -> LaneRo
         Node::Slots => {
             let parallelism = run.profile().map_or(1, |profile| profile.parallelism);
             lane.add_slots(schedule, parallelism);
-            remarks = Rich::note(masked!("of {}", parallelism));
+            let is_assumed = run.profile().is_some_and(|profile| profile.is_parallelism_assumed);
+            remarks = Rich::note(masked!("of {}{}", parallelism, if is_assumed { ", assumed" } else { "" }));
             Rich::styled(Role::Strong, "Slots in use")
         }
         Node::Phases => {
             for phase in &run.phases {
-                lane.add_span(view.masked(&phase.name), phase.start.time, phase.end, Tone::Plain);
+                // A phase lasts until the next one, but the wait for approval is no part of the plan.
+                let segments = run.profile().map_or(&[][..], |profile| &profile.segments);
+                let prompts =
+                    segments.iter().filter(|it| it.kind == PartKind::Prompt).map(|it| Some(it.from));
+                let end = prompts.filter(|&from| from > phase.start.time).fold(phase.end, Ord::min);
+                lane.add_span(view.masked(&phase.name), phase.start.time, end, Tone::Plain);
             }
             lane.add_errors(0..run.errors.len());
             Rich::styled(Role::Strong, "Phases")
