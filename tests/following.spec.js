@@ -223,5 +223,6 @@ test("a saved page opens from disk on the same run and selection, and holds no s
   expect(policy(html)).toBe(policy(await page.content()));
   await expect(saved.button("Run 1 of 2")).toBeVisible();
   await expect(saved.detail).toContainText("adminPassword");
+  await expect(saved.main).toContainText("This is a redacted copy");
   await saved.page.context().close();
 });

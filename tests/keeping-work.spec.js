@@ -136,3 +136,53 @@ test("a click in the share list lands although a word was just typed", async ({ 
   await expect(app.dialog.getByRole("textbox")).not.toBeFocused();
   expect(await app.download(app.button("Save redacted log"))).not.toContain("westeurope");
 });
+
+test("the selection and the way back survive adding the console output", async ({ app, page }) => {
+  await app.open(STARTED + entry(12, "ERROR", 'vertex "null_resource.a" error: Only the console knows this'), "terraform.log");
+  await app.tab("Log");
+  await app.select(app.rows("Log entries", "Starting apply"));
+  await app.tab("Overview");
+  await app.select(app.rows("Errors and warnings").first());
+  await app.drop({ "console.txt": CONSOLE });
+  await expect(app.detail).toContainText("of the console");
+  await page.goBack();
+  await page.goBack();
+  await expect(app.rows("Log entries", "Starting apply")).toHaveAttribute("aria-selected", "true");
+  await expect(app.fileName).toHaveText("terraform.log + console.txt");
+});
+
+test("the button for the console output asks before it adds another run's", async ({ app, page }) => {
+  await app.open(STARTED, "terraform.log");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), app.button("Add the console output…").click()]);
+  const buffer = Buffer.from(CONSOLE.replaceAll("null_resource.a", "null_resource.other"));
+  await chooser.setFiles({ name: "other.txt", mimeType: "text/plain", buffer });
+  await expect(page.getByRole("dialog")).toContainText("Nothing in other.txt ties it to terraform.log");
+  await app.button("Cancel").click();
+  await expect(app.fileName).toHaveText("terraform.log");
+});
+
+test("the added words apply to the next log too", async ({ app }) => {
+  await app.open(STARTED, "first.log");
+  await addWord(app, "acme");
+  await app.button("Close").click();
+  await app.open(STARTED + entry(20, "DEBUG", "signing in to acme"), "second.log");
+  await app.button("Share safely").click();
+  await expect(app.dialog.getByRole("textbox")).toHaveValue("acme");
+  expect(await app.download(app.button("Save redacted log"))).not.toContain("acme");
+});
+
+test("the browser asks before leaving, once there is work to lose", async ({ app, page }) => {
+  const asked = [];
+  page.on("dialog", (dialog) => {
+    asked.push(dialog.type());
+    return dialog.dismiss();
+  });
+  const wouldAsk = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  await app.open(LOG);
+  expect(await wouldAsk()).toBe(false);
+  await app.select(app.rows("Calls").first());
+  await expect(app.detail).toBeVisible();
+  await page.evaluate(() => location.reload());
+  await expect.poll(() => asked).toEqual(["beforeunload"]);
+  await expect(app.detail).toBeVisible();
+});

@@ -1,4 +1,5 @@
 import { expect, test } from "./support/app.js";
+import { numbered } from "./support/logs.js";
 
 const title = (app) => app.detail.getByRole("heading", { level: 2 });
 
@@ -18,6 +19,7 @@ test("an evidence card leads straight to its details, and Esc back to the card",
   const card = app.verdict.getByRole("button", { name: /^GET 404/ });
   await card.press("Enter");
   await expect(app.detail).toBeFocused();
+  await expect(card).toHaveAttribute("aria-current", "true");
   await page.keyboard.press("Escape");
   await expect(card).toBeFocused();
 });
@@ -27,7 +29,6 @@ test("the arrow keys work after a line link, and after going back from it", asyn
   await app.rows("Errors and warnings").first().getByRole("button", { name: /^line/ }).press("Enter");
   await expect(app.list("Log entries")).toBeFocused();
   await expect(title(app)).toContainText("line");
-  await app.settle();
   const first = await title(app).textContent();
   await page.keyboard.press("ArrowUp");
   await expect(title(app)).not.toHaveText(first);
@@ -43,4 +44,14 @@ test("a button in the details hands the focus to the view that it shows, and a l
   await expect.poll(() => app.detail.evaluate((pane) => pane.contains(document.activeElement))).toBe(true);
   await app.button("Its entries").press("Enter");
   await expect(app.list("Log entries")).toBeFocused();
+});
+
+test("keys that are pressed before a list has its rows are not lost", async ({ app, page }) => {
+  await app.open(numbered(50));
+  await app.whileWorkerIsBusy(async () => {
+    await page.keyboard.press("3");
+    await expect(app.list("Log entries")).toBeFocused();
+    for (const key of ["Home", "ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  });
+  await expect(app.detail).toContainText("step 4 of the walk");
 });

@@ -144,3 +144,28 @@ test("a run is never compared with itself", async ({ app, page }) => {
   await expect(app.button("Run 1 of 2")).toBeVisible();
   await expect(page.getByRole("heading", { name: /^From/ })).toHaveText("From apply.log, run 1 to apply.log, run 2");
 });
+
+test("the HTTP table says which other run has matches", async ({ app, page }) => {
+  const run = (path) => START + call(10, { path, body: JSON.stringify({ owner: `team${path}` }) });
+  await app.open(run("/queues") + run("/topics") + run("/buckets"));
+  const filter = page.getByRole("combobox", { name: "Filter calls" });
+  await filter.fill("team/queues ");
+  await app.button("run 1").first().click();
+  await expect(app.rows("Calls")).toHaveText([/queues/]);
+  await filter.fill("team/nowhere ");
+  await expect(page.locator(".traffic .nothing")).toHaveText("0 of 1 call");
+});
+
+test("a name that is cut in the middle shows a match at its end", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await app.open(START + call(10, { path: "/a-collection-with-a-long-name/an-object-in-zone-west" }));
+  await page.getByRole("combobox", { name: "Filter calls" }).fill("zone ");
+  const name = app.rows("Calls").locator(".cut-middle:has(mark)");
+  const end = await name.evaluate((name) => {
+    const { width, backgroundImage } = getComputedStyle(name, "::after");
+    return { width: parseFloat(width), backgroundImage, letter: name.firstChild.scrollWidth / [...name.dataset.text].length };
+  });
+  const [, markEnd] = [...end.backgroundImage.matchAll(/rgb\([^)]*\) ([\d.]+)px/g)].map(([, px]) => Number(px));
+  expect(markEnd / end.letter).toBeCloseTo("zone-west".length, 0);
+  expect(end.width).toBeGreaterThan(markEnd);
+});

@@ -100,7 +100,7 @@ impl Component for App {
 fn invitation(store: &Store) -> &'static str {
     match &store.state {
         Some(_) if store.dialog == Some(Dialog::Compare) => "Drop the log to compare with",
-        Some(state) if state.overview.verdict.wants_console => {
+        Some(state) if state.overview.verdict.takes_console => {
             "Drop this run’s console output, or another log"
         }
         _ => "Drop a log, or a log and its console output",

@@ -40,7 +40,7 @@ pub fn CaptureCommands(Props { send }: &Props) -> Html {
             </div>
             <p class="muted">
                 { "Drop both files together: the log has the traffic, and the console has the full errors. " }
-                { "With the command line, " }<code>{ "tfsift run -- terraform apply" }</code>
+                { "With the command line, " }<code class="unbroken">{ "tfsift run -- terraform apply" }</code>
                 { " keeps both, and the exit code, in one file." }
             </p>
         </>

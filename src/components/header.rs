@@ -84,7 +84,7 @@ fn secrets(state: &State) -> Html {
     let label = match state.summary.secrets {
         _ if is_revealed => "Secrets shown".into(),
         0 => "Secrets hidden".into(),
-        count => format!("{} hidden", words::count(count, "secret")),
+        count => html! { <>{ words::count(count, "secret") }<span class="wide-only">{ " hidden" }</span></> },
     };
     html! {
         <button type="button" class={classes!("secrets", is_revealed.then_some("warn"))}

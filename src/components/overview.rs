@@ -16,6 +16,9 @@ pub fn OverviewTab() -> Html {
     let (run, sections) = (app.overview.run, app.overview.sections.clone());
     html! {
         <div class="overview">
+            if app.files.is_saved {
+                <p class="aside">{ "This is a redacted copy. Account ids and other identifiers in it may be stand-ins." }</p>
+            }
             if let Some(units) = app.overview.units.clone() {
                 <UnitTable {units} />
             }

@@ -4,6 +4,9 @@ use tfsift::text::words::printable;
 use tfsift::view::{Action, Fragment, Reveal, Rich, Role, Tone};
 use yew::prelude::*;
 
+/// A browser would break a command at the hyphen of a flag. Code of this length fits on any line whole.
+const LONGEST_UNBROKEN: usize = 30;
+
 pub fn tone_class(tone: Tone) -> Option<&'static str> {
     match tone {
         Tone::Plain => None,
@@ -37,7 +40,7 @@ pub fn plain(text: &Rich) -> String {
 /// The page's own words, in which backticks mark code.
 pub fn prose(text: &str) -> Html {
     let part = |(index, part): (usize, &str)| match index % 2 {
-        1 => html! { <code>{ part }</code> },
+        1 => html! { <code class={(part.len() <= LONGEST_UNBROKEN).then_some("unbroken")}>{ part }</code> },
         _ => part.into(),
     };
     text.split('`').enumerate().map(part).collect()
@@ -58,7 +61,12 @@ impl Writer {
                 Role::Prose => {
                     for (index, part) in text.split('`').enumerate() {
                         self.is_in_code ^= index > 0;
-                        nodes.push(span(fragment, if self.is_in_code { "code" } else { "" }, part.into()));
+                        let class = match self.is_in_code {
+                            true if part.len() <= LONGEST_UNBROKEN => "code unbroken",
+                            true => "code",
+                            false => "",
+                        };
+                        nodes.push(span(fragment, class, part.into()));
                     }
                     continue;
                 }
@@ -97,6 +105,7 @@ fn link(first: &Fragment, action: Action, content: Html, act: Callback<Action>) 
         Action::FilterLog(_) if first.role == Role::Code => {
             ("quiet", Some("Show the entries with this value"))
         }
+        Action::ShowInLog(_) if first.text.len() <= LONGEST_UNBROKEN => ("link unbroken", None),
         _ => ("link", None),
     };
     inline_button(class, title, content, act.reform(move |()| action.clone()))

@@ -82,7 +82,7 @@ fn MemberPicker(MemberProps { members, refusal, send }: &MemberProps) -> Html {
     let note = match members.iter().all(|member| member.holds_log == Some(false)) {
         true => "None holds Terraform output",
         false if members.len() > MOST_SHOWN => "The first 1,000 files",
-        false => "Logs first, by size",
+        false => "Logs come first",
     };
     let may_be_logs = members.iter().filter(|member| member.holds_log != Some(false)).count();
     html! {

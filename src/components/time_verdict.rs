@@ -19,7 +19,7 @@ pub fn time_verdict(verdict: &TimeVerdict, leads: bool, act: &Callback<Action>) 
                 <p class="muted">{ rich(gap, act) }</p>
             }
             for other in others {
-                { folded("Also ", other, cause(other, act)) }
+                { folded("Also: ", other, cause(other, act)) }
             }
         </>
     };
@@ -28,7 +28,7 @@ pub fn time_verdict(verdict: &TimeVerdict, leads: bool, act: &Callback<Action>) 
             <h2>{ rich(&first.title, act) }{ inferred(first) }</h2>
             { body }
         } else {
-            { folded("Time ", first, body) }
+            { folded("Time: ", first, body) }
         }
     }
 }
@@ -55,7 +55,7 @@ fn cause(cause: &CauseCard, act: &Callback<Action>) -> Html {
                     { " See " }{ rich(&line.to_rich(), act) }{ "." }
                 }
             </p>
-            <p class="next explanation"><span><span class="strong">{ "Next: " }</span>{ rich(&cause.next(), act) }</span></p>
+            <p class="next"><span class="strong">{ "Next: " }</span>{ rich(&cause.next(), act) }</p>
         </>
     }
 }

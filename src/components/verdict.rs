@@ -21,8 +21,11 @@ pub struct Props {
 pub fn VerdictCard(Props { verdict, act }: &Props) -> Html {
     html! {
         <>
-            for notice in verdict.notices.iter().chain(&verdict.later_runs) {
+            for notice in &verdict.notices {
                 <p class="notice">{ rich(notice, act) }</p>
+            }
+            if let Some(later_runs) = &verdict.later_runs {
+                <p class="aside">{ rich(later_runs, act) }</p>
             }
             <section class="card verdict" aria-label="Verdict">
                 { outcome(verdict, act) }
@@ -43,7 +46,7 @@ pub fn VerdictCard(Props { verdict, act }: &Props) -> Html {
                 for other in verdict.findings.items.iter().skip(1) {
                     <details class="also">
                         <summary>
-                            <span class={classes!("strong", tone_class(other.tone))}>{ "Also " }</span>
+                            <span class={classes!("strong", tone_class(other.tone))}>{ "Also: " }</span>
                             { inert(&other.title) }{ inferred(other) }
                         </summary>
                         { finding(other, act) }
@@ -118,7 +121,9 @@ fn finding(finding: &FindingCard, act: &Callback<Action>) -> Html {
             <p class="explanation">{ rich(&finding.explanation, act) }</p>
             if !finding.evidence.is_empty() {
                 <ol class="evidence" aria-label="Evidence">
-                    { for finding.evidence.iter().map(|card| evidence(card, act)) }
+                    for card in &finding.evidence {
+                        <Evidence card={card.clone()} />
+                    }
                 </ol>
             }
             if !finding.consequences.items.is_empty() {
@@ -134,13 +139,11 @@ fn finding(finding: &FindingCard, act: &Callback<Action>) -> Html {
                     </ul>
                 </details>
             }
-            <div class="next">
-                if !finding.next.is_empty() {
-                    <p><span class="strong">{ "Next: " }</span>{ rich(&finding.next, act) }</p>
-                }
-                <div class="buttons">{ buttons(&finding.buttons, act) }</div>
-            </div>
+            if !finding.next.is_empty() {
+                <p class="next"><span class="strong">{ "Next: " }</span>{ rich(&finding.next, act) }</p>
+            }
             { finding.remedy.as_ref().map(|text| remedy(text, act)) }
+            <div class="buttons">{ buttons(&finding.buttons, act) }</div>
         </>
     }
 }
@@ -149,23 +152,40 @@ fn finding(finding: &FindingCard, act: &Callback<Action>) -> Html {
 fn remedy(text: &Rich, act: &Callback<Action>) -> Html {
     html! {
         if text.to_masked().trim_end().contains('\n') {
-            <details class="remedy"><summary>{ "Preview the copy" }</summary><pre>{ rich(text, act) }</pre></details>
+            <details class="remedy"><summary>{ "Show the text to copy" }</summary><pre>{ rich(text, act) }</pre></details>
         } else {
             <pre class="remedy">{ rich(text, act) }</pre>
         }
     }
 }
 
-fn evidence(card: &EvidenceCard, act: &Callback<Action>) -> Html {
+#[derive(PartialEq, Properties)]
+struct EvidenceProps {
+    card: EvidenceCard,
+}
+
+#[component]
+fn Evidence(EvidenceProps { card }: &EvidenceProps) -> Html {
+    let app = use_app();
+    let (act, is_selected) = (&app.act, app.place.selection == Some(card.item));
     let (item, entry) = (card.item, card.line.entry);
+    // The pane can take the focus only once the selection has opened it.
+    let is_pressed = use_state_eq(|| false);
+    let pressed = is_pressed.clone();
+    use_effect(move || {
+        if *pressed && is_selected {
+            focus::to_details();
+            pressed.set(false);
+        }
+    });
     let select = act.reform(move |_| {
-        focus::to_details();
+        is_pressed.set(true);
         Action::Select(item)
     });
     let tone = if card.is_fault && card.call.is_none() { Tone::Bad } else { Tone::Plain };
     html! {
         <li>
-            <button type="button" class="step" onclick={select}>
+            <button type="button" class="step" aria-current={is_selected.then_some("true")} onclick={select}>
                 if let Some(call) = &card.call {
                     { inert(&Rich::styled(Role::Code, call.name.clone() + " ").tone(call.tone)) }
                 }

@@ -35,6 +35,12 @@ pub fn listen(send: &Callback<Msg>) -> Vec<EventListener> {
     ]
 }
 
+/// Has the browser ask before a reload, or a Back too many, for as long as the listener is kept.
+pub fn ask_before_leaving() -> EventListener {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(&window(), "beforeunload", options, Event::prevent_default)
+}
+
 pub fn files(list: Option<FileList>) -> Vec<File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.item(index))).collect()
 }

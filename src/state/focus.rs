@@ -1,6 +1,5 @@
 //! Keeps the keyboard's focus on something useful as views, rows and panes come and go.
 
-use gloo::timers::callback::Timeout;
 use gloo::utils::document;
 use js_sys::{Object, Reflect};
 use wasm_bindgen::prelude::*;
@@ -58,12 +57,8 @@ pub fn to_view(last: Option<&Element>) {
     }
 }
 
-/// Focuses the detail pane, once what was just selected has opened it.
 pub fn to_details() {
-    let later = Timeout::new(0, || {
-        if let Some(pane) = find(".detail") {
-            focus(&pane);
-        }
-    });
-    later.forget();
+    if let Some(pane) = find(".detail") {
+        focus(&pane);
+    }
 }

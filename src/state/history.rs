@@ -80,6 +80,25 @@ impl History {
         Some(step)
     }
 
+    /// Whether the user has gone anywhere since the log was opened.
+    pub fn has_moved(&self) -> bool {
+        self.steps.len() > 1
+    }
+
+    /// Each step's run and selected item.
+    pub fn selections(&self) -> Vec<(usize, Item)> {
+        self.steps.iter().filter_map(|step| Some((step.place.run, step.place.selection?))).collect()
+    }
+
+    /// Renumbers the selections for a log that has gained a file, and returns the current step.
+    pub fn carry_over(&mut self, carried: &[(usize, Item, Option<Item>)]) -> Step {
+        for Step { place, log_options, .. } in &mut self.steps {
+            let own = carried.iter().find(|&&(run, old, _)| (run, Some(old)) == (place.run, place.selection));
+            (place.selection, log_options.pinned) = (own.and_then(|&(.., new)| new), None);
+        }
+        self.steps[self.current].clone()
+    }
+
     /// Another log is being compared with, in which the numbers of the last one's runs mean nothing.
     pub fn forget_other_log(&mut self) {
         for step in &mut self.steps {

@@ -6,6 +6,7 @@ use js_sys::Array;
 use tfsift::model::Outcome;
 use tfsift::view::Slot;
 use tfsift::view::changes::Baseline;
+use tfsift::view::share::ShareChoices;
 use web_sys::File;
 
 use super::client::Client;
@@ -24,6 +25,8 @@ pub struct Files {
     pub is_pasted: bool,
     /// They came inside a saved page, so there is nothing to follow.
     pub is_saved: bool,
+    /// They were chosen to be added to the open log, which is done unless they are of another run.
+    pub is_addition: bool,
 }
 
 pub struct Opening {
@@ -110,7 +113,9 @@ impl Store {
     fn read(&mut self, opening: Opening) {
         let then = self.send.reform(Msg::Opened);
         let run = self.state.as_ref().map_or(0, |state| state.place.run);
-        let open = Open { purpose: opening.purpose, members: opening.files.members.clone(), run };
+        let selections =
+            if opening.purpose == Purpose::Extend { self.history.selections() } else { Vec::new() };
+        let open = Open { purpose: opening.purpose, members: opening.files.members.clone(), run, selections };
         let files = Array::from_iter(&opening.files.files);
         let question = opening.client.ask_with(open, &files, move |answer| then.emit(answer));
         self.opening = Some(Opening { question, stage: Stage::Reading, ..opening });
@@ -120,7 +125,7 @@ impl Store {
 
     pub(super) fn opened(&mut self, answer: Result<Opened, String>) {
         let Some(mut opening) = self.opening.take() else { return };
-        let wants_console = self.state.as_ref().is_some_and(|state| state.overview.verdict.wants_console);
+        let takes_console = self.state.as_ref().is_some_and(|state| state.overview.verdict.takes_console);
         match answer {
             Ok(Opened::Members(members)) => {
                 self.opening = Some(Opening { members, stage: Stage::Choosing(None), ..opening });
@@ -134,7 +139,7 @@ impl Store {
                 });
             }
             Ok(Opened::Main(log)) if opening.purpose == Purpose::Extend => self.show_extended(opening, *log),
-            Ok(Opened::Main(mut log)) if wants_console && log.summary.console_addresses.is_some() => {
+            Ok(Opened::Main(mut log)) if takes_console && log.summary.console_addresses.is_some() => {
                 if let Some((state, addresses)) =
                     self.state.as_ref().zip(log.summary.console_addresses.take())
                 {
@@ -145,6 +150,7 @@ impl Store {
                 }
                 self.opening = Some(Opening { stage: Stage::Judging(log), ..opening });
             }
+            Ok(Opened::Main(_)) if opening.files.is_addition => self.extend_with(opening),
             Ok(Opened::Main(log)) if opening.files.is_pasted && self.state.is_some() => {
                 self.opening = Some(Opening { stage: Stage::Confirming(log), ..opening });
             }
@@ -172,11 +178,12 @@ impl Store {
         let Some(mut opening) = self.opening.take_if(is_judging) else { return };
         let Stage::Judging(log) = std::mem::replace(&mut opening.stage, Stage::Reading) else { return };
         let verdict = self.state.as_ref().map(|state| &state.overview.verdict);
-        let was_asked_for =
-            verdict.is_some_and(|it| it.no_findings.is_some() && it.outcome != Outcome::Succeeded);
+        let Files { is_pasted, is_addition, .. } = opening.files;
+        let was_asked_for = is_addition
+            || verdict.is_some_and(|it| it.no_findings.is_some() && it.outcome != Outcome::Succeeded);
         match is_own.or(was_asked_for.then_some(true)) {
             Some(true) => self.extend_with(opening),
-            Some(false) if !opening.files.is_pasted => self.show(opening, *log),
+            Some(false) if !is_pasted && !is_addition => self.show(opening, *log),
             _ => self.opening = Some(Opening { stage: Stage::Doubting(log), ..opening }),
         }
     }
@@ -202,13 +209,17 @@ impl Store {
     }
 
     fn show(&mut self, opening: Opening, log: MainLog) {
+        // Words that must not be shared from one log must hardly be shared from the next.
+        let extra = self.state.as_ref().map(|state| state.choices.extra.clone()).unwrap_or_default();
+        let choices = ShareChoices { extra, ..ShareChoices::default() };
         self.close();
-        self.start(State::new(opening.client, &self.send, opening.files, log));
+        self.start(State { choices, ..State::new(opening.client, &self.send, opening.files, log) });
     }
 
-    /// Shows the open log again with more files in it, and keeps what does not depend on its numbering.
-    fn show_extended(&mut self, opening: Opening, log: MainLog) {
+    /// Shows the open log again with more files in it, where the user was.
+    fn show_extended(&mut self, opening: Opening, mut log: MainLog) {
         let Some(old) = self.state.take() else { return };
+        let carried = std::mem::take(&mut log.carried);
         let news = match log.summary.runs.saturating_sub(old.summary.runs) {
             0 => Ok(format!("Now showing {}", log.summary.name)),
             _ => {
@@ -224,7 +235,14 @@ impl Store {
             baseline: old.baseline.filter(|baseline| baseline.slot == Slot::Other),
             ..State::new(opening.client, &self.send, opening.files, log)
         };
-        self.start(state);
+        if self.history.has_moved() && state.summary.runs >= old.summary.runs {
+            let step = self.history.carry_over(&carried);
+            (self.state, self.dialog) = (Some(Rc::new(state)), None);
+            self.logs_shown += 1;
+            self.adjust(|state| state.restore(step));
+        } else {
+            self.start(state);
+        }
         self.show_toast(news);
     }
 

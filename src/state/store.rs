@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use tfsift::view::share::ShareChoices;
 use web_sys::HtmlInputElement;
 use yew::{Callback, NodeRef};
 
@@ -11,7 +12,7 @@ use super::client::Client;
 use super::download::{self, Destination};
 use super::history::History;
 use super::workspace::Place;
-use super::{Change, Dialog, Host, Msg, Opening, State, clipboard, events, saved_page};
+use super::{Change, Dialog, Files, Host, Msg, Opening, State, clipboard, events, saved_page};
 use crate::worker::protocol::{Progress, Purpose};
 
 pub struct Store {
@@ -43,6 +44,8 @@ pub struct Store {
     pub(super) saved_place: Option<Place>,
     /// A message, and the timer that takes it away.
     toast: Option<(Result<String, String>, Timeout)>,
+    /// Set while leaving the page would lose work.
+    leave_prompt: Option<EventListener>,
     _listeners: Vec<EventListener>,
 }
 
@@ -63,6 +66,7 @@ impl Store {
             history: History::default(),
             saved_place: saved_page::open(&host, &send),
             toast: None,
+            leave_prompt: None,
             _listeners: events::listen(&send),
             host,
             send,
@@ -78,8 +82,8 @@ impl Store {
             Msg::Pick => self.pick(false),
             Msg::PickMore => self.pick(true),
             Msg::Picked(files) => {
-                let is_more = std::mem::take(&mut self.is_picking_more);
-                self.open(if is_more { Purpose::Extend } else { self.purpose() }, files.into());
+                let is_addition = std::mem::take(&mut self.is_picking_more);
+                self.open(self.purpose(), Files { is_addition, ..files.into() });
             }
             Msg::Confirm => self.confirm(),
             Msg::ConsoleJudged(is_own) => self.console_judged(is_own),
@@ -122,7 +126,20 @@ impl Store {
             Msg::Act(action) => self.act(action),
             Msg::Change(change) => self.apply(change),
         }
+        let prompt = self.leave_prompt.take();
+        self.leave_prompt = self.holds_work().then(|| prompt.unwrap_or_else(events::ask_before_leaving));
         true
+    }
+
+    /// Whether there is anything that opening the file again would not bring back.
+    fn holds_work(&self) -> bool {
+        let Some(state) = &self.state else { return false };
+        let has_typed = !state.log_query.is_empty() || !state.traffic_query.is_empty();
+        has_typed
+            || self.history.has_moved()
+            || state.files.is_pasted
+            || state.choices != ShareChoices::default()
+            || self.is_exporting()
     }
 
     /// While the compare dialog asks for a second log, any file is that log.

@@ -1,6 +1,7 @@
 //! Passes each question to the library's session, and gives slow work its turns.
 
 use js_sys::{Array, ArrayBuffer, WebAssembly};
+use tfsift::explore::compare::Subject;
 use tfsift::view::log::{Located, LogList};
 use tfsift::view::overview::{LogSummary, Overview, is_console_of};
 use tfsift::view::profile::TimeSummary;
@@ -87,11 +88,17 @@ async fn read(
         // Unpacking cannot be interrupted, and a cancelled log must replace nothing.
         task.confirm().await?;
     }
+    let mut carried = Vec::new();
     let session = match open {
         Some(open) if question.purpose == Purpose::Compare => {
             return Ok(Opened::Other { summary, run: open.session.open_other(log, question.run) });
         }
         Some(open) => {
+            for &(run, item) in &question.selections {
+                let (from, to) =
+                    (Subject { log: open.session.log(Slot::Main), run }, Subject { log: &log, run });
+                carried.push((run, item, item.carried_over(from, to)));
+            }
             open.session.replace_main(log);
             (open.feeder, open.follow) = (feeder, Follow::default());
             &open.session
@@ -103,7 +110,7 @@ async fn read(
     let overview = Overview::of(&session.view(summary.main_run));
     let memory = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>().buffer();
     let wasm_bytes = memory.unchecked_into::<ArrayBuffer>().byte_length().into();
-    Ok(Opened::Main(Box::new(MainLog { summary, overview, wasm_bytes })))
+    Ok(Opened::Main(Box::new(MainLog { summary, overview, wasm_bytes, carried })))
 }
 
 impl RowSource for OpenLog {

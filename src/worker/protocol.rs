@@ -77,7 +77,8 @@ macro_rules! lists {
 questions! {
     /// The files travel as the message's attachment. `members` has the choice for each zip archive so far.
     /// A log to compare with opens on its run that is most like `run` of the main log.
-    Open { purpose: Purpose, members: Vec<Option<usize>>, run: usize } -> Opened;
+    /// When the main log is extended, `selections` are found again in it.
+    Open { purpose: Purpose, members: Vec<Option<usize>>, run: usize, selections: Vec<(usize, Item)> } -> Opened;
     IsOwnConsole { addresses: Vec<u64> } -> Option<bool>;
     GetOverview { run: usize } -> Overview;
     GetDetail { run: usize, item: Item, baseline: Option<Baseline> } -> Detail;
@@ -140,6 +141,8 @@ pub struct MainLog {
     /// Of its main run, so that the first screen needs no second trip.
     pub overview: Overview,
     pub wasm_bytes: u64,
+    /// For each of the `selections` that it was opened with: its run, what it was, and what it is now.
+    pub carried: Vec<(usize, Item, Option<Item>)>,
 }
 
 #[derive(Serialize, Deserialize)]

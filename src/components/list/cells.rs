@@ -1,6 +1,7 @@
 //! The kinds of cell that rows are made of.
 
-use tfsift::view::{Action, Heading, LineLink, Rich, Role};
+use tfsift::text::words::printable;
+use tfsift::view::{Action, Fragment, Heading, LineLink, Rich, Role};
 use yew::prelude::*;
 
 use crate::components::rich::{plain, rich, tone_class};
@@ -57,7 +58,10 @@ impl Cells<'_> {
     /// The only cell of its row.
     pub fn heading(&self, Heading { title, summary }: &Heading) -> Html {
         let content = html! {
-            <>{ rich(title, self.act) }<span class="heading-summary">{ rich(summary, self.act) }</span></>
+            <>
+                <span class="name">{ self.one_line(title) }</span>
+                <span class="heading-summary">{ rich(summary, self.act) }</span>
+            </>
         };
         self.indented("tree heading", tooltip(title), content)
     }
@@ -66,18 +70,23 @@ impl Cells<'_> {
     /// The stylesheet does that from its length, and the document keeps the text whole.
     fn one_line(&self, text: &Rich) -> Html {
         let content = rich(text, self.act);
-        let code = match text.fragments() {
-            [code] => code,
-            [sign, code] if matches!(sign.role, Role::Inferred | Role::Omission) => code,
-            _ => return content,
+        let Some(code) = text.fragments().last().filter(|last| last.role == Role::Code) else {
+            return content;
         };
-        if code.role != Role::Code || code.text.len() < SHORTEST_CUT {
+        let is_part_of_it = |fragment: &Fragment| match fragment.role {
+            Role::Code => fragment.tone == code.tone,
+            Role::Inferred | Role::Omission => true,
+            _ => fragment.text.as_str() == " ",
+        };
+        let whole = plain(text);
+        if whole.len() < SHORTEST_CUT || !text.fragments().iter().all(is_part_of_it) {
             return content;
         }
-        let whole = plain(text);
+        // A module's key tells its instances apart, so the start is kept up to there if it can be.
+        let head = whole.rfind("].").map_or(0, |key_end| whole[..key_end].chars().count() + 2);
+        let style = format!("--length:{};--head:{head}{}", whole.chars().count(), marks_from_end(text));
         html! {
-            <span class={classes!("cut-middle", "code", tone_class(code.tone))}
-                style={format!("--length:{}", whole.chars().count())} data-text={whole}>
+            <span class={classes!("cut-middle", "code", tone_class(code.tone))} {style} data-text={whole}>
                 <span>{ content }</span>
             </span>
         }
@@ -98,6 +107,20 @@ impl Cells<'_> {
             </div>
         }
     }
+}
+
+/// The end of a cut name is drawn by the stylesheet, which marks its matches with these stops of a gradient.
+fn marks_from_end(text: &Rich) -> String {
+    if !text.fragments().iter().any(|fragment| fragment.is_match) {
+        return String::new();
+    }
+    let (mut marks, mut end) = (String::from(";--marks:to left"), 0);
+    for fragment in text.fragments().iter().rev() {
+        end += printable(&fragment.to_masked()).chars().count();
+        let colour = if fragment.is_match { "var(--match)" } else { "transparent" };
+        marks += &format!(",{colour} 0 {end}ch");
+    }
+    marks
 }
 
 /// Cells cut long text short, so that gets a tooltip.

@@ -22,6 +22,7 @@ impl<L: ListView> VirtualList<L> {
         let height = self.scroller().map(|it| it.height()).filter(|&it| it > 0.0).unwrap_or(half_screen);
         let on_screen = (height / SHORTEST_ROW_PX) as u32 + 1;
         let goal = self.goal.take();
+        self.is_seeking = matches!(goal, Some(Goal::Item(_)));
         let top = match goal {
             Some(Goal::Share(share)) => (share * f64::from(self.total().saturating_sub(on_screen))) as u32,
             Some(Goal::Cursor(row)) => row.saturating_sub(on_screen / 2),
@@ -52,7 +53,7 @@ impl<L: ListView> VirtualList<L> {
     ) {
         self.failure = answer.as_ref().err().cloned();
         let mut answer = answer.unwrap_or_default();
-        self.is_waiting = false;
+        (self.is_waiting, self.is_seeking) = (false, false);
         self.reached = goal;
         self.is_outdated |= answer.is_partial;
         // An item that a search has not reached yet is sought again.

@@ -9,11 +9,18 @@ use crate::state::focus;
 impl<L: ListView> VirtualList<L> {
     /// Returns whether the key was one of the list's.
     pub(super) fn key(&mut self, ctx: &Context<Self>, event: &KeyboardEvent) -> bool {
-        let Some(scroller) = self.scroller() else { return false };
         let is_on_button = event.target_unchecked_into::<Element>().tag_name() == "BUTTON";
-        if event.alt_key() || is_on_button || self.total() == 0 {
+        if event.alt_key() || is_on_button {
             return false;
         }
+        if !self.is_ready_for_keys() {
+            // A key that is held down would go on moving long after it was let go.
+            if !event.repeat() {
+                self.early_keys.push(event.clone());
+            }
+            return false;
+        }
+        let Some(scroller) = self.scroller().filter(|_| self.total() > 0) else { return false };
         let visible = scroller.visible();
         let page = ((visible.end - visible.start) as u32).max(1);
         let step =
@@ -42,6 +49,10 @@ impl<L: ListView> VirtualList<L> {
             }
         }
         true
+    }
+
+    pub(super) fn is_ready_for_keys(&self) -> bool {
+        self.answer.is_some() && !self.is_seeking && !matches!(self.goal, Some(Goal::Item(_)))
     }
 
     fn is_cursor_on_selection(&self) -> bool {

@@ -87,6 +87,10 @@ pub struct VirtualList<L: ListView> {
     /// One question is out at a time, so a slow worker never builds up a queue.
     is_waiting: bool,
     is_outdated: bool,
+    /// The question that is out will put the cursor on an item.
+    is_seeking: bool,
+    /// Keys that were pressed before there was a row to move from.
+    early_keys: Vec<KeyboardEvent>,
     /// A row and its distance from the top, to be restored after the window has slid.
     anchor: Option<(u32, f64)>,
     /// The goal that the rows now being drawn were fetched for.
@@ -130,6 +134,8 @@ impl<L: ListView> Component for VirtualList<L> {
             goal: jump.or(props.current.map(Goal::Cursor)).or(selection),
             is_waiting: false,
             is_outdated: false,
+            is_seeking: false,
+            early_keys: Vec::new(),
             anchor: None,
             reached: None,
             scroller: NodeRef::default(),
@@ -271,6 +277,9 @@ impl<L: ListView> Component for VirtualList<L> {
             None => {}
         }
         self.follow_scroll(ctx);
+        if self.is_ready_for_keys() && !self.early_keys.is_empty() {
+            ctx.link().send_message_batch(self.early_keys.drain(..).map(Msg::Key).collect());
+        }
     }
 }
 
