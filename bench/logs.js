@@ -9,6 +9,7 @@ import zlib from "node:zlib";
 import { zipSync } from "fflate";
 
 import { grow, mix } from "./grow.js";
+import { HOSTILE } from "./hostile.js";
 import { worst } from "./worst.js";
 
 /** @type {Record<string, number>} */
@@ -110,6 +111,11 @@ export class Logs {
   /** @type {(name: string, share: number) => Promise<Log>} */
   async worst(name, share) {
     return describe(await this.#cached(`worst-${name}${share === 1 ? "" : `-${share}`}.log`, () => worst(name, share)));
+  }
+
+  /** @param {string} name */
+  async hostile(name) {
+    return { file: await this.#cached(`hostile-${name}`, HOSTILE[name].make) };
   }
 
   /** @param {number} size */

@@ -21,6 +21,9 @@ export class Programs {
   /** @type {(...words: string[]) => Cost} */
   tfsift = (...words) => this.#run([this.program, ...words]);
 
+  /** @type {(status: number, ...words: string[]) => Cost} */
+  endingWith = (status, ...words) => this.#run([this.program, ...words], status);
+
   /** @param {Log} log */
   search = (log) => this.#run([this.program, "search", "--count", ABSENT_WORD, log.file], 1);
 

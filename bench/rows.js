@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import zlib from "node:zlib";
 
+import { HOSTILE } from "./hostile.js";
 import { IDLE_MS } from "./page.js";
 import { megabytes, time, times } from "./table.js";
 import { WORST } from "./worst.js";
@@ -10,7 +11,7 @@ import { WORST } from "./worst.js";
 /** @typedef {import("./main.js").Bench} Bench */
 
 /** @type {Record<string, (bench: Bench) => Promise<void>>} */
-export const ROWS = { open, idle, scaling, memory, worst, huge, search, smooth, exports, size };
+export const ROWS = { open, idle, scaling, memory, worst, hostile, huge, search, smooth, exports, size };
 
 /** @type {(bench: Bench, where: string, log: Log) => Promise<{millis: number, memory: number}>} */
 function opening({ median, programs, browser }, where, log) {
@@ -119,6 +120,19 @@ async function worst(bench) {
       const redact = (/** @type {Log} */ log) => median("redact", log, () => programs.tfsift("redact", log.file));
       await growth(`${title}, redact`, bench, small, large, redact);
     }
+  }
+}
+
+/** @param {Bench} bench */
+async function hostile({ tables, median, programs, logs, places }) {
+  if (!places.includes("CLI")) return;
+  tables.begin("Input that is made to take long", ["Case", "Time", "Target"]);
+  for (const [name, { title, command, status }] of Object.entries(HOSTILE)) {
+    await tables.row(title, async () => {
+      const log = await logs.hostile(name);
+      const { millis } = await median(command, log, () => programs.endingWith(status, command, log.file));
+      return { cells: [time(millis), "about a second"] };
+    });
   }
 }
 

@@ -166,7 +166,8 @@ async function start() {
 
   const module = await WebAssembly.compile(await embedded("wasm"));
   // As plain text, so that the worker rehearses the way that most logs are read.
-  const rehearsals = await Promise.all(["sample", "slow"].map(embeddedLog));
+  const [sample, slowSample, warmUp] = await Promise.all(["sample", "slow", "warm-up"].map(embeddedLog));
+  const rehearsals = [sample, warmUp];
   // A classic worker made from a Blob inherits this page's policy, and starts under file:// too.
   const calls = [...(needsFilesInMemory ? [receiveFilesAsBytes] : []), workerMain].map((main) => `;(${main})()`);
   const script = new Blob([element("bindings").textContent ?? "", ...calls], { type: "text/javascript" });
@@ -174,8 +175,8 @@ async function start() {
 
   await wasm_bindgen({ module_or_path: module });
   wasm_bindgen.run_page(element("app"), {
-    sample: rehearsals[0],
-    slowSample: rehearsals[1],
+    sample,
+    slowSample,
     ...(await savedContents()),
     offlineCopy: () => offlineCopy(pristine),
     pageWith: (files, place) => pageWith(pristine, files, place),

@@ -29,6 +29,7 @@ pub fn single_file(staging: &Path) -> Result<String> {
         ("{{boot}}", boot),
         ("{{sample}}", embedded_log("sample")?),
         ("{{slow}}", embedded_log("slow")?),
+        ("{{warm-up}}", embedded_log("warm-up")?),
         ("{{wasm}}", embedded(&wasm)?),
     ];
     let template = fs::read_to_string(staging.join("index.html"))?;

@@ -22,4 +22,5 @@ mod properties;
 mod real_forms;
 mod recorded;
 mod support;
+mod threads;
 mod traffic;

@@ -65,23 +65,25 @@ impl Framer {
         Self { unwrapper: Unwrapper::trusting(wrappers), ..Self::default() }
     }
 
-    pub fn line(&mut self, line: &Line, sink: &mut impl Sink) {
-        let mut position = Position { offset: line.offset, line: line.number, is_mid_line: false };
+    pub fn line(&mut self, line: &Line, sink: &mut dyn Sink) {
+        let position = Position { offset: line.offset, line: line.number, is_mid_line: false };
         if (!self.follows_entry || flattened::ends_in_banner(line.bytes)) && self.is_flattened(line) {
-            position = self.all_but_last_piece(line, position, sink);
+            self.flattened_line(line, position, sink);
+        } else {
+            self.follows_entry = self.piece(line.bytes, line.needs_cleaning, position, sink);
         }
-        let rest = &line.bytes[(position.offset - line.offset) as usize..];
-        self.follows_entry = self.piece(rest, line.needs_cleaning, position, sink) && !position.is_mid_line;
     }
 
-    /// Takes every entry of a flattened line but the last, and returns where that one starts.
-    fn all_but_last_piece(&mut self, line: &Line, mut position: Position, sink: &mut impl Sink) -> Position {
+    fn flattened_line(&mut self, line: &Line, mut position: Position, sink: &mut dyn Sink) {
+        let mut start = 0;
         for end in flattened::inner_starts(line.bytes) {
-            let piece = &line.bytes[(position.offset - line.offset) as usize..end];
+            let piece = &line.bytes[start..end];
             self.piece(piece.before(" ").unwrap_or(piece), line.needs_cleaning, position, sink);
-            position = Position { offset: line.offset + end as u64, is_mid_line: true, ..position };
+            (start, position) =
+                (end, Position { offset: line.offset + end as u64, is_mid_line: true, ..position });
         }
-        position
+        self.piece(&line.bytes[start..], line.needs_cleaning, position, sink);
+        self.follows_entry = false;
     }
 
     /// Whether a header stands inside the line, other than behind a wrapper or in quoted output.
@@ -100,19 +102,12 @@ impl Framer {
     }
 
     /// Returns whether the piece is part of a log entry.
-    #[inline(always)]
-    fn piece(
-        &mut self,
-        bytes: &[u8],
-        needs_cleaning: bool,
-        position: Position,
-        sink: &mut impl Sink,
-    ) -> bool {
+    fn piece(&mut self, bytes: &[u8], needs_cleaning: bool, position: Position, sink: &mut dyn Sink) -> bool {
         let streams = &mut self.streams;
         self.unwrapper.unwrap(bytes, needs_cleaning, |line| streams.take(&line, position, sink))
     }
 
-    pub fn finish(&mut self, sink: &mut impl Sink) {
+    pub fn finish(&mut self, sink: &mut dyn Sink) {
         for stream in &mut self.streams.all {
             stream.close(sink);
             stream.relay.finish(sink);
@@ -131,7 +126,7 @@ impl Framer {
 
 impl Streams {
     #[inline(always)]
-    fn take(&mut self, line: &Unwrapped, position: Position, sink: &mut impl Sink) -> bool {
+    fn take(&mut self, line: &Unwrapped, position: Position, sink: &mut dyn Sink) -> bool {
         let layers = line.layers;
         let number = self.number(layers);
         let stream = &mut self.all[number];
@@ -200,7 +195,7 @@ impl Streams {
     }
 
     #[inline(always)]
-    fn open(&mut self, entry: Arrival, header: &Header, indent: usize, sink: &mut impl Sink) {
+    fn open(&mut self, entry: Arrival, header: &Header, indent: usize, sink: &mut dyn Sink) {
         let stream = &mut self.all[entry.stream];
         stream.close(sink);
         // A plugin's last message must be delivered before the entry that reports its exit, or the next run.
@@ -248,7 +243,7 @@ impl Streams {
     }
 
     /// A capture marks each line that is not the log's, so none of those is part of the entry before.
-    fn take_captured(&mut self, entry: Arrival, captured: Captured, sink: &mut impl Sink) -> bool {
+    fn take_captured(&mut self, entry: Arrival, captured: Captured, sink: &mut dyn Sink) -> bool {
         let stream = &mut self.all[entry.stream];
         if captured.kind == Kind::Exit {
             stream.close(sink);
@@ -265,13 +260,13 @@ impl Streams {
         false
     }
 
-    fn take_printed(&mut self, entry: Arrival, sink: &mut impl Sink) {
+    fn take_printed(&mut self, entry: Arrival, sink: &mut dyn Sink) {
         let is_terraform = entry.console.is_some_and(|it| it != Console::Notice(console::Notice::Foreign));
         let kind = if is_terraform { EntryKind::Console } else { EntryKind::Text };
         self.last_entry = Some(sink.entry(&Arrival { kind, ..entry }).id);
     }
 
-    fn take_headerless(&mut self, entry: Arrival, sink: &mut impl Sink) -> bool {
+    fn take_headerless(&mut self, entry: Arrival, sink: &mut dyn Sink) -> bool {
         if entry.level.is_some() {
             self.last_entry = Some(sink.entry(&Arrival { kind: EntryKind::Wrapper, ..entry }).id);
             return false;
@@ -325,7 +320,7 @@ impl Streams {
     }
 
     /// Adds text to the open message. If other entries came between, it starts an entry of its own.
-    fn extend(&mut self, entry: Arrival, text: &[u8], sink: &mut impl Sink) {
+    fn extend(&mut self, entry: Arrival, text: &[u8], sink: &mut dyn Sink) {
         let record = &mut self.all[entry.stream].record;
         if self.last_entry != Some(record.span.last) {
             let entry = Arrival { kind: EntryKind::Continuation, level: record.level, ..entry };
@@ -338,7 +333,7 @@ impl Streams {
 
 impl Stream {
     #[inline(always)]
-    fn close(&mut self, sink: &mut impl Sink) {
+    fn close(&mut self, sink: &mut dyn Sink) {
         let record = &mut self.record;
         if !std::mem::take(&mut record.is_open) || !record.is_wanted {
             return;

@@ -46,7 +46,7 @@ pub(super) struct Relay {
 
 impl Relay {
     /// Takes a line that core relayed as it was.
-    pub fn line(&mut self, line: &mut OpenMessage, sink: &mut impl Sink) {
+    pub fn line(&mut self, line: &mut OpenMessage, sink: &mut dyn Sink) {
         let known = self.loggers.iter().position(|other| other.record.logger == line.logger);
         let free = || self.loggers.iter().position(|other| !other.record.is_open);
         let slot = known.or_else(free).unwrap_or_else(|| {
@@ -86,7 +86,7 @@ impl Relay {
             .any(|message| message.record.is_open && message.record.logger == logger && message.lines > 1)
     }
 
-    pub fn finish(&mut self, sink: &mut impl Sink) {
+    pub fn finish(&mut self, sink: &mut dyn Sink) {
         self.loggers.sort_by_key(|message| message.record.span.first);
         for message in &mut self.loggers {
             message.finish(sink);
@@ -116,7 +116,7 @@ impl Unfinished {
                 && !(pause > LONGEST_PAUSE_MS || starts_dump || starts_record || is_last_words(&line.text))
     }
 
-    fn finish(&mut self, sink: &mut impl Sink) {
+    fn finish(&mut self, sink: &mut dyn Sink) {
         let record = &mut self.record;
         if !std::mem::take(&mut record.is_open) {
             return;
