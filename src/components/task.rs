@@ -1,5 +1,6 @@
 //! Work that the user waits for: reading, choosing from an archive, and exporting.
 
+use tfsift::text::Order;
 use tfsift::text::words::size;
 use yew::prelude::*;
 
@@ -78,7 +79,7 @@ struct MemberProps {
 fn MemberPicker(MemberProps { members, refusal, send }: &MemberProps) -> Html {
     const MOST_SHOWN: usize = 1000;
     let mut sorted: Vec<_> = members.iter().enumerate().collect();
-    sorted.sort_by_key(|(_, member)| (member.holds_log != Some(true), member.holds_log.is_some()));
+    sorted.order_by_key(|(_, member)| (member.holds_log != Some(true), member.holds_log.is_some()));
     let note = match members.iter().all(|member| member.holds_log == Some(false)) {
         true => "None holds Terraform output",
         false if members.len() > MOST_SHOWN => "The first 1,000 files",

@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 use futures::channel::oneshot;
 use gloo::timers::callback::Timeout;
 use js_sys::Array;
+use tfsift::text::Order;
 use tfsift::view::Action;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, FileSystemFileHandle};
@@ -39,7 +40,7 @@ pub fn watch_files(latest: &Rc<RefCell<Rc<State>>>, status: Callback<FileStatus>
         let is_one_log = files.members.is_empty() && files.files.len() <= 2;
         let mut files = files.files;
         // The log is larger than its console output.
-        files.sort_by(|one, other| other.size().total_cmp(&one.size()));
+        files.order_by(|one, other| other.size().total_cmp(&one.size()));
         match handles::of(&files).await.filter(|_| is_one_log) {
             Some(handles) => follow(&files, &handles, &latest, &status).await,
             None => notice_change(&files, &latest, &status).await,

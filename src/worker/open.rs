@@ -53,18 +53,29 @@ pub async fn read(files: Vec<File>, members: Vec<Option<usize>>, task: &mut Task
             plain_files.push(file.clone());
             let mut stream = Stream::new(file, 0..file.size() as u64).map_err(|it| refused(it.into()))?;
             while !stream.is_done() {
+                make_room();
                 stream.next(|piece| reader.push(piece)).await.map_err(refused)?;
                 task.check_in(overall(reader.progress())).await?;
             }
             reader.end(input).map_err(refused)?;
         } else {
-            reader.read(input, |progress| _ = task.report(overall(progress))).map_err(refused)?;
+            let on_progress = |progress| {
+                make_room();
+                task.report(overall(progress));
+            };
+            reader.read(input, on_progress).map_err(refused)?;
         }
         before += file.size() as u64;
     }
+    make_room();
     let log = Box::new(reader.finish());
     let feeder = Feeder::new(&log, plain_files);
     Ok(Reading::Done(log, feeder))
+}
+
+/// The allocator asks the browser for 64 kB at a time, and each time is slow. What is freed stays with it.
+fn make_room() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 fn listed(input: &Input) -> Vec<Member> {

@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 
 use crate::model::{Call, CallKind, Exchange, Run};
-use crate::text::fingerprint;
+use crate::text::{Order, fingerprint};
 
 pub(super) fn fold(run: &mut Run, objects: &[u64]) {
     let mut calls: Vec<Call> = Vec::new();
@@ -54,7 +54,7 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
         run.exchanges[number].call = call;
     }
     for call in calls.iter_mut().filter(|call| call.exchanges.len() > 1) {
-        call.exchanges.sort_by_key(|&number| run.exchanges[number].last_side().span.first);
+        call.exchanges.order_by_key(|&number| run.exchanges[number].last_side().span.first);
         let mut earlier = call.exchanges.iter().rev().skip(1).map(|&number| &run.exchanges[number]);
         let is_polling =
             earlier.all(|exchange| is_success(exchange) || !exchange.is_write() && exchange.is_not_found());

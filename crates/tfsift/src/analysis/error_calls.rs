@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::model::{Diagnostic, Exchange, Run};
-use crate::text::{fingerprint, squash};
+use crate::text::{Order, fingerprint, squash};
 
 /// An error is reported soon after its cause, so only this many failed calls before it are compared.
 const LOOK_BACK: usize = 100;
@@ -17,7 +17,7 @@ pub(super) fn link(run: &mut Run) {
         |exchange: &Exchange| exchange.fault.is_some() || exchange.status.is_some_and(|status| status >= 400);
     let mut faulty: Vec<usize> =
         (0..exchanges.len()).filter(|&number| is_faulty(&exchanges[number])).collect();
-    faulty.sort_by_key(|&number| exchanges[number].last_side().span.first);
+    faulty.order_by_key(|&number| exchanges[number].last_side().span.first);
     let by_request_id: HashMap<u64, usize> =
         faulty.iter().filter_map(|&number| Some((exchanges[number].request_id?, number))).collect();
     let last_of_rpc: HashMap<&str, usize> = exchanges

@@ -8,7 +8,7 @@ use crate::model::event::{Report, Reporter};
 use crate::model::{
     ClueKind, Diagnostic, DiagnosticKind, ErrorLogging, Level, Run, Span, split_address, without_keys,
 };
-use crate::text::{Text, pattern, squash};
+use crate::text::{Order, Text, pattern, squash};
 
 /// Reports of one failure lie close together, so only this many earlier ones are compared.
 const LOOK_BACK: usize = 200;
@@ -17,7 +17,7 @@ const LOOK_BACK: usize = 200;
 pub(super) fn merge(run: &mut Run, facts: &Facts) -> bool {
     let mut reports: Vec<_> = facts.reports.iter().filter(|it| !it.diagnostic.summary.is_empty()).collect();
     // Core goes first because it names the resource.
-    reports.sort_by_key(|report| match report.reporter {
+    reports.order_by_key(|report| match report.reporter {
         Reporter::Core => 0,
         Reporter::Provider if report.diagnostic.kind == DiagnosticKind::PluginPanic => 0,
         Reporter::Console | Reporter::AnyProgram | Reporter::Terragrunt => 1,
@@ -98,7 +98,7 @@ pub(super) fn merge(run: &mut Run, facts: &Facts) -> bool {
             ..Diagnostic::default()
         });
     }
-    run.warnings.sort_by_key(|warning| (warning.kind == DiagnosticKind::Tolerated, warning.entry()));
+    run.warnings.order_by_key(|warning| (warning.kind == DiagnosticKind::Tolerated, warning.entry()));
     is_error_guessed
 }
 
@@ -196,8 +196,8 @@ impl Merger {
 
     fn finish(self) -> Vec<Diagnostic> {
         let mut diagnostics: Vec<_> = self.rows.into_iter().map(|row| row.diagnostic).collect();
-        diagnostics.iter_mut().for_each(|diagnostic| diagnostic.spans.sort_by_key(|span| span.first));
-        diagnostics.sort_by_key(Diagnostic::entry);
+        diagnostics.iter_mut().for_each(|diagnostic| diagnostic.spans.order_by_key(|span| span.first));
+        diagnostics.order_by_key(Diagnostic::entry);
         diagnostics
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::assemble::Facts;
 use crate::model::*;
-use crate::text::{Text, collapse};
+use crate::text::{Order, Text, collapse};
 
 /// A poll or a retry comes at least this often. SDKs back off to a few minutes at most.
 const LONGEST_PAUSE: Millis = 5 * 60_000;
@@ -24,7 +24,7 @@ pub(super) fn find(run: &mut Run, facts: &Facts) {
             .chain(loose_calls(run))
             .collect(),
     };
-    open.sort_by_key(|work| (!work.is_certain, work.wait.is_none(), work.since.time, work.since.entry));
+    open.order_by_key(|work| (!work.is_certain, work.wait.is_none(), work.since.time, work.since.entry));
     run.open = open;
 }
 

@@ -7,7 +7,7 @@ use crate::extract::address::is_resource;
 use crate::extract::mismatch;
 use crate::model::event::ResourceEvent;
 use crate::model::*;
-use crate::text::Text;
+use crate::text::{Order, Text};
 
 /// Steps of one resource that can be under way, or out of order between log and console, at once.
 const NEAR: usize = 4;
@@ -63,7 +63,7 @@ pub(super) fn build(run: &mut Run, facts: &Facts) {
         if let Some(entry) = resource.destroy_node.filter(|_| is_replaced) {
             resource.planned.get_or_insert((Action::Replace, entry));
         }
-        resource.steps.sort_by_key(|step| !step.is_refresh);
+        resource.steps.order_by_key(|step| !step.is_refresh);
         // Below TRACE the provider's answer is a step's end only if no provisioner ran after it.
         for step in resource.steps.iter_mut().filter(|step| step.end.is_none() && step.provisioner.is_none())
         {

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::profile::names;
 use crate::model::{Action, Attribution, Certainty, EntryId, Resource, RpcCall, Run};
+use crate::text::Order;
 
 /// The first words of the names of a resource's RPCs.
 const KINDS: [&str; 6] = ["Validate", "Upgrade", "Read", "Plan", "Apply", "Import"];
@@ -28,7 +29,7 @@ pub(crate) fn assign(run: &Run, rpcs: &mut [RpcCall], mut announcements: Vec<Ann
     }
     let settled: HashSet<_> = rpcs.iter().filter_map(|rpc| Some((kind(rpc)?, rpc.resource?.0))).collect();
     announcements.retain(|it| !settled.contains(&(it.kind, it.resource)));
-    announcements.sort_by_key(|it| it.entry);
+    announcements.order_by_key(|it| it.entry);
     by_order(run, rpcs, &announcements);
 }
 

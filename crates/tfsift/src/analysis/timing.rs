@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::model::{Call, Exchange, Health, Millis, Resource, Run};
+use crate::text::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Grouping {
@@ -59,7 +60,7 @@ pub fn ranking(run: &Run, grouping: Grouping) -> Vec<Share> {
             shares(&run.resources, module, step_stretches)
         }
     };
-    shares.sort_by(|one, other| other.millis.cmp(&one.millis).then_with(|| one.name.cmp(&other.name)));
+    shares.order_by(|one, other| other.millis.cmp(&one.millis).then_with(|| one.name.cmp(&other.name)));
     shares
 }
 
@@ -130,7 +131,7 @@ fn share(name: String, stretches: &[Stretch]) -> Share {
 
 /// The length of time that at least one of the intervals covers.
 pub fn covered(mut intervals: Vec<(Millis, Millis)>) -> Millis {
-    intervals.sort();
+    intervals.order();
     let mut reached = Millis::MIN;
     let fresh = intervals.into_iter().map(|(start, end)| {
         let fresh = end - start.max(reached);

@@ -16,7 +16,7 @@ pub(super) struct Recording {
     capture: Option<Capture>,
     first_run: usize,
     /// The command's own run, if the command is Terraform.
-    own_run: Option<u16>,
+    pub(super) own_run: Option<u16>,
     /// The command and its first line, if it is Terragrunt or a script.
     wrapper: Option<(Process, Mark)>,
     /// The run of each process that the command started, by its stream.

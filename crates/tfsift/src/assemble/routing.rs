@@ -12,7 +12,7 @@ use super::fragment::Fragment;
 use super::overlap;
 use super::run::RunBuilder;
 use super::terragrunt::{Terragrunt, unit_name};
-use crate::extract::{banner, console_diagnostic, console_output};
+use crate::extract::{acceptance, banner, console_diagnostic, console_output};
 use crate::model::{ClueKind, EntryId, EntryKind, Level, Mark, Millis, Origin, Span};
 use crate::read::entries::console::{Console, Notice};
 use crate::read::entries::index::NO_RUN;
@@ -67,6 +67,27 @@ impl Runs {
         if self.current.len() <= entry.stream {
             self.current.resize(entry.stream + 1, NO_RUN);
         }
+        let run = self.current[entry.stream];
+        if self.is_routine(entry, run) {
+            self.count(entry, id, run);
+            return Route { run, is_repeat: false };
+        }
+        self.route_by_rules(entry, id)
+    }
+
+    /// Nearly every entry is a detail in the midst of a plain run, which none of the rules would move.
+    #[inline(always)]
+    fn is_routine(&self, entry: &Arrival, run: u16) -> bool {
+        entry.kind == EntryKind::Log
+            && matches!(entry.level, Some(Level::Trace | Level::Debug))
+            && entry.captured.is_none()
+            && self.recording.own_run.is_none()
+            && self.replay.is_none()
+            && self.all.get(usize::from(run)).is_some_and(|run| run.facts.has_banner)
+            && acceptance::test_name(entry.text).is_none()
+    }
+
+    fn route_by_rules(&mut self, entry: &Arrival, id: EntryId) -> Route {
         self.fragment.add(entry, id);
         if let Some(route) = self.route_captured(entry, id) {
             return route;

@@ -6,7 +6,7 @@ use crate::model::{
     CallKind, DiagnosticKind, Evidence, Exchange, Finding, Health, Impact, Remedy, Run, Side,
 };
 use crate::text::words::{count, duration};
-use crate::text::{collapse, shorten};
+use crate::text::{Order, collapse, shorten};
 
 /// A value from the log, marked as code.
 pub(super) fn code(value: &str) -> String {
@@ -181,7 +181,7 @@ impl Finding {
     }
 
     pub(super) fn in_log_order(mut self) -> Self {
-        self.evidence.sort_by_key(|evidence| evidence.entry);
+        self.evidence.order_by_key(|evidence| evidence.entry);
         self
     }
 

@@ -18,6 +18,7 @@ mod script;
 use foldhash::HashMap;
 
 use crate::model::{Finding, Run};
+use crate::text::Order;
 use case::Case;
 use catalogue::Catalogue;
 use context::Context;
@@ -105,7 +106,7 @@ fn findings(run: &Run) -> Vec<Finding> {
     }
     let mut found = inquiry.found;
     if found.len() > 1 {
-        found.sort_by_cached_key(|finding| {
+        found.order_by_key(|finding| {
             let rank = Catalogue::get().kinds.get(finding.kind).map_or(Rank::Cause, |kind| kind.rank);
             let error = finding.errors.first().copied();
             let only_follows = finding.kind != "plugin-killed" && error.is_some_and(|it| is_consequence[it]);

@@ -6,6 +6,7 @@ use std::io;
 use super::body::{Body, Field};
 use crate::log::Log;
 use crate::model::{Change, Exchange, Resource, Run};
+use crate::text::Order;
 
 /// A resource that is polled for an hour has thousands. The first and the last half of these are read.
 const MOST_CALLS: usize = 40;
@@ -30,7 +31,7 @@ impl Bodies {
         let has_succeeded = |exchange: &Exchange| exchange.status.is_some_and(|status| status < 300);
         let mut numbers = resource.exchanges.clone();
         numbers.retain(|&number| has_succeeded(&run.exchanges[number]) && !run.exchanges[number].is_delete());
-        numbers.sort_unstable();
+        numbers.order();
         if numbers.len() > MOST_CALLS {
             numbers.drain(MOST_CALLS / 2..numbers.len() - MOST_CALLS / 2);
         }

@@ -12,6 +12,7 @@ use super::{Sharing, Step};
 use crate::log::Log;
 use crate::model::{Certainty, Exchange, HttpMessage};
 use crate::secrets::{Masked, masked};
+use crate::text::Order;
 
 /// Calls in one step, and what one is worth in bytes of the steps before.
 const BATCH: usize = 64;
@@ -118,7 +119,7 @@ struct Content {
 
 impl Har {
     pub fn new(log: &Log, mut calls: Vec<(usize, usize)>) -> Self {
-        calls.sort_by_key(|&(run, exchange)| (run, log.runs[run].exchanges[exchange].started));
+        calls.order_by_key(|&(run, exchange)| (run, log.runs[run].exchanges[exchange].started));
         Self { calls, written: 0, is_closed: false }
     }
 

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::windows::Region;
 use crate::log::Log;
 use crate::secrets::{Kind, Mask, Occurrence, Redactor, TextKind};
-use crate::text::fingerprint;
+use crate::text::{Order, fingerprint};
 
 pub(super) struct Masks {
     measured_bodies: Vec<Region>,
@@ -67,6 +67,6 @@ fn measured_bodies(log: &Log) -> Vec<Region> {
     let mut bodies: Vec<_> = entries
         .map(|(first, last)| Region { source: first.source, bytes: first.bytes.start..last.bytes.end })
         .collect();
-    bodies.sort_by_key(|body| (body.source, body.bytes.end));
+    bodies.order_by_key(|body| (body.source, body.bytes.end));
     bodies
 }

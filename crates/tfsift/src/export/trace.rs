@@ -14,6 +14,7 @@ use crate::analysis::timing::endpoint;
 use crate::log::Log;
 use crate::model::{EntryId, Exchange, Millis, NodeId, Profile};
 use crate::secrets::{Masked, masked};
+use crate::text::Order;
 use crate::view::RunView;
 use crate::view::profile::part_name;
 use crate::view::profile::path::instance_name;
@@ -189,7 +190,7 @@ impl Trace<'_> {
 
     /// Each slice goes to the first track that is free.
     fn add_tracks(&mut self, name: &'static str, mut slices: Vec<Slice>) {
-        slices.sort_by_key(|slice| slice.from);
+        slices.order_by_key(|slice| slice.from);
         let (mut busy, mut free, mut amount) = (BinaryHeap::new(), BinaryHeap::new(), 0);
         for slice in slices {
             while let Some(&Reverse((_, track))) =

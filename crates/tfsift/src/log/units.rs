@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::Log;
 use crate::model::{Outcome, Run};
+use crate::text::Order;
 
 /// For these kinds, unrelated failures share a title, and only the explanation tells them apart.
 const VAGUE_TITLES: [&str; 6] =
@@ -39,7 +40,7 @@ impl Log {
         if runs.len() < 2 {
             return Vec::new();
         }
-        runs.sort_by_key(|&run| (rank(&self.runs[run]), Reverse(self.runs[run].duration_ms()), run));
+        runs.order_by_key(|&run| (rank(&self.runs[run]), Reverse(self.runs[run].duration_ms()), run));
         self.with_causes_together(&runs)
     }
 
@@ -73,7 +74,7 @@ impl Log {
                 None => (place, run),
             })
             .collect();
-        order.sort_by_key(|&(first, _)| first);
+        order.order_by_key(|&(first, _)| first);
         let names_files = runs.iter().any(|&run| self.runs[run].source != self.runs[runs[0]].source);
         let mut units = Vec::new();
         for group in order.chunk_by(|one, other| one.0 == other.0) {

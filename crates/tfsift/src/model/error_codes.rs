@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 use super::Exchange;
+use crate::text::Order;
 use crate::text::phrase::{fits, has_phrase, key_word, words_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -110,7 +111,7 @@ impl Table {
             for (class, list) in lists {
                 rows.extend(list.into_iter().map(|item| (item, class)));
             }
-            rows.sort_by_key(|(item, _): &(String, Class)| std::cmp::Reverse(item.len()));
+            rows.order_by_key(|(item, _): &(String, Class)| std::cmp::Reverse(item.len()));
             rows.into_iter()
         };
         let lists: Lists = serde_json::from_str(json)?;
@@ -164,7 +165,7 @@ pub(crate) fn classify<'a>(
     let table = Table::get();
     let mut possible: Vec<usize> =
         words.iter().filter_map(|&word| table.by_key_word.get(word)).flatten().copied().collect();
-    possible.sort_unstable();
+    possible.order();
     let mut said = possible.iter().map(|&number| &table.phrases[number]).filter_map(|(phrase, class)| {
         let is_reason = answer.is_none_or(|answer| class.can_explain(answer));
         (is_reason && says(phrase)).then_some(*class)

@@ -1,5 +1,6 @@
 //! Shared strings, and small helpers for log text.
 
+mod order;
 pub(crate) mod phrase;
 pub(crate) mod quoted;
 mod scan;
@@ -12,6 +13,7 @@ use bstr::ByteSlice;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+pub use order::Order;
 pub(crate) use scan::Scan;
 pub(crate) use starts::Starts;
 

@@ -15,6 +15,7 @@ use crate::explore::traffic::{self, Group, GroupBy};
 use crate::log::Log;
 use crate::model::{Call, CallKind, Exchange, Health, Millis, Run};
 use crate::secrets::{Masked, masked};
+use crate::text::Order as _;
 
 plain_data! {
     #[derive(Default)]
@@ -157,7 +158,7 @@ impl TrafficList {
             })
         };
         let mut calls: Vec<_> = (0..run.calls.len()).filter(is_listed).collect();
-        calls.sort_by_key(|&call| first_exchange(&run.calls[call]));
+        calls.order_by_key(|&call| first_exchange(&run.calls[call]));
         if let Some(sort) = self.sort {
             sort.apply(COLUMNS, run, &mut calls);
         }

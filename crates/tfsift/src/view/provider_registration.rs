@@ -8,6 +8,7 @@ use super::{Error, Heading, Item, LineLink, List, Rich, Rows, RunView, Session, 
 use crate::analysis::profile::rpc_groups;
 use crate::model::{EntryId, Namespace, PluginExit, PluginStart, Provider, Registration, RpcGroup, Run};
 use crate::secrets::{Masked, masked};
+use crate::text::Order;
 
 plain_data! {
     #[derive(Copy)]
@@ -95,7 +96,7 @@ fn add_azure(outline: &mut Outline<Node>, run: &Run) {
         outline.leaf(Node::NothingToRegister(entry), Some(Item::Entry(entry)));
     }
     let mut namespaces: Vec<_> = azure.namespaces.iter().enumerate().collect();
-    namespaces.sort_by_key(|(_, namespace)| {
+    namespaces.order_by_key(|(_, namespace)| {
         !matches!(namespace.state, Registration::Refused | Registration::Missing)
     });
     for (number, namespace) in namespaces {

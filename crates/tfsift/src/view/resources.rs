@@ -8,6 +8,7 @@ use super::table::{Cell, Column, Order, Sort, SortKey, Took};
 use super::{Error, Heading, Item, List, Rich, Role, Rows, RunView, Session, Tone, Window, rich};
 use crate::model::{Action, Reason, Resource, ResourceResult, Run, Step};
 use crate::secrets::{Masked, masked};
+use crate::text::Order as _;
 
 plain_data! {
     #[derive(Copy)]
@@ -85,7 +86,7 @@ impl List for ResourceList {
 
 fn outline(run: &Run, sort: Option<Sort>) -> Outline<Node> {
     let mut all: Vec<_> = (0..run.resources.len()).filter(|&at| run.resources[at].has_story()).collect();
-    all.sort_by_key(|&at| urgency(&run.resources[at]));
+    all.order_by_key(|&at| urgency(&run.resources[at]));
     // A sorted table is read as one ranking, which groups would break up.
     let modules = match sort {
         Some(sort) => {

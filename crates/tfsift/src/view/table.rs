@@ -5,6 +5,7 @@ use super::timeline::Bar;
 use super::{Rich, Role, rich};
 use crate::model::{Millis, Run, Step};
 use crate::secrets::masked;
+use crate::text::Order as _;
 
 /// A column of a table whose rows are `R`.
 pub struct Column<R> {
@@ -71,7 +72,7 @@ impl Sort {
     pub(super) fn apply<R>(self, columns: &[Column<R>], run: &Run, indices: &mut Vec<usize>) {
         let Some(order) = &columns[self.column].order else { return };
         let mut keyed: Vec<_> = indices.iter().map(|&index| ((order.key)(run, index), index)).collect();
-        keyed.sort_by(|(one, _), (other, _)| {
+        keyed.order_by(|(one, _), (other, _)| {
             let by_value = if self.is_descending { other.cmp(one) } else { one.cmp(other) };
             one.is_none().cmp(&other.is_none()).then(by_value)
         });

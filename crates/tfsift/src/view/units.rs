@@ -6,6 +6,7 @@ use super::{Rich, Role, RunView, Tone, Top, rich, summary};
 use crate::log::Unit;
 use crate::model::{Millis, Outcome, Run};
 use crate::secrets::{Masked, masked};
+use crate::text::Order;
 
 /// A unit is called slow if it took this long, and twice as long as the middle one.
 const SLOW: Millis = 5000;
@@ -45,7 +46,7 @@ impl Units {
         let units = Some(view.log.units()).filter(|units| !units.is_empty())?;
         let runs = || units.iter().map(|unit| &view.log.runs[unit.run]);
         let mut times: Vec<_> = runs().filter_map(Run::duration_ms).collect();
-        times.sort_unstable();
+        times.order();
         let slow = times.get(times.len().saturating_sub(1) / 2).map_or(SLOW, |middle| SLOW.max(2 * middle));
         let states: Vec<_> = units.iter().map(|unit| state(&view.of_run(unit.run))).collect();
         let story = states.chunk_by(|one, other| one == other);

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::model::{Attribution, Basis, Run, basis};
+use crate::text::Order;
 use fit::Fit;
 use groups::CallGroup;
 
@@ -200,7 +201,7 @@ impl Matching<'_> {
                 .map(|(step, _)| *step)
                 .collect();
             let mut resources: Vec<usize> = close.iter().map(|(resource, _)| *resource).collect();
-            resources.sort();
+            resources.order();
             resources.dedup();
             self.verdicts[group] = (
                 shortlist(resources, basis!(Inferred, "as the likeliest of the resources then at work")),

@@ -6,7 +6,7 @@ use super::fit::{self, ApiWords, Fit};
 use super::groups::{self, CallGroup};
 use super::{MOST_CANDIDATES, StepId, provider_of};
 use crate::model::{Run, Step};
-use crate::text::{Scan, fingerprint};
+use crate::text::{Order, Scan, fingerprint};
 
 /// Steps compared with each group. Terraform runs ten at once unless told otherwise.
 const LOOK_BACK: usize = 32;
@@ -29,7 +29,7 @@ pub(super) fn find(run: &Run, groups: &[CallGroup]) -> Vec<Vec<(StepId, Fit)>> {
             }
         }
     }
-    lists.values_mut().for_each(|list| list.sort_by_key(|&id| step(id).start.time));
+    lists.values_mut().for_each(|list| list.order_by_key(|&id| step(id).start.time));
     let mut likenesses: HashMap<(u64, &str), f32> = HashMap::default();
     let (mut ids, mut fits) = (Vec::new(), Vec::new());
     groups
@@ -81,9 +81,7 @@ pub(super) fn find(run: &Run, groups: &[CallGroup]) -> Vec<Vec<(StepId, Fit)>> {
                 }
                 fits.push((id, fit));
             }
-            fits.sort_unstable_by(|one, other| {
-                other.1.score.total_cmp(&one.1.score).then(one.0.cmp(&other.0))
-            });
+            fits.order_by(|one, other| other.1.score.total_cmp(&one.1.score).then(one.0.cmp(&other.0)));
             // What lies far behind the best is never named, nor listed.
             let is_in_reach =
                 |(_, fit): &&(StepId, Fit)| known_type.is_some() || fits[0].1.score - fit.score < 5.0;

@@ -9,6 +9,7 @@ use super::intervals::topmost;
 use super::replay::{Replay, WhatIf, higher_values};
 use crate::analysis::timing;
 use crate::model::*;
+use crate::text::Order;
 
 /// A cause other than the bottleneck is named if it has this share of the run.
 const WORTH_NAMING: f64 = 0.15;
@@ -24,7 +25,7 @@ fn reaches(millis: Millis, share: f64, whole: Millis) -> bool {
 
 pub(super) fn find(run: &Run, profile: &Profile) -> Vec<Cause> {
     let mut parts: Vec<_> = profile.parts().collect();
-    parts.sort_by_key(|&(_, millis)| Reverse(millis));
+    parts.order_by_key(|&(_, millis)| Reverse(millis));
     let mut causes = Vec::new();
     for (place, (part, millis)) in parts.into_iter().enumerate() {
         if place > 0 && !reaches(millis, WORTH_NAMING, profile.duration_ms) {
@@ -38,7 +39,7 @@ pub(super) fn find(run: &Run, profile: &Profile) -> Vec<Cause> {
     if causes.is_empty() {
         causes.push(Cause { kind: CauseKind::Part(PartKind::Unknown), millis: profile.duration_ms });
     }
-    causes[1..].sort_by_key(|cause| Reverse(cause.millis));
+    causes[1..].order_by_key(|cause| Reverse(cause.millis));
     let worthy =
         causes[1..].iter().filter(|it| reaches(it.millis, WORTH_NAMING, profile.duration_ms)).count();
     causes.truncate(1 + worthy);

@@ -6,6 +6,7 @@ use super::replay::Replay;
 use super::{graph, names};
 use crate::extract::address::is_resource;
 use crate::model::{Action, Cut, Millis, Node, NodeKind, PathInstance, PathStep, Profile};
+use crate::text::Order;
 
 /// Each costs a replay.
 const MOST_TRIED: usize = 8;
@@ -27,7 +28,7 @@ pub(super) fn best(profile: &Profile) -> Option<Cut> {
         return None;
     }
     let mut links = links(profile, number);
-    links.sort_by_key(|link| Reverse(link.most_gain));
+    links.order_by_key(|link| Reverse(link.most_gain));
     let replay = Replay::of(walk);
     let as_it_was = replay.length(profile.parallelism);
     let cuts = links.iter().take(MOST_TRIED).map(|link| {

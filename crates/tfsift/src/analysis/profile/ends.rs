@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 
 use super::tasks::{Ending, Task};
 use crate::model::{Millis, Times};
+use crate::text::Order;
 
 /// The console counts whole seconds, and a task goes on for a moment after its last call.
 pub(super) const SLACK: Millis = 1000;
@@ -68,7 +69,7 @@ pub(super) fn estimate(
     };
     let arrival = |task: usize| tasks[task].start.unwrap_or(tasks[task].began());
     let mut arrivals: Vec<_> = (0..tasks.len()).filter(|&task| takes_time(task)).collect();
-    arrivals.sort_by_key(|&task| (arrival(task), tasks[task].entry));
+    arrivals.order_by_key(|&task| (arrival(task), tasks[task].entry));
     let mut endings = endings.iter().peekable();
     for task in arrivals {
         while let Some(ending) = endings.next_if(|ending| ending.time <= arrival(task)) {

@@ -8,6 +8,7 @@ use super::tasks::{self, Ending, OwnedStep, Task};
 use super::{graph, names, waits};
 use crate::model::timing::{LoggedGraph, LoggedWalk};
 use crate::model::{Action, Millis, Node, NodeKind, Outcome, Run, Walk};
+use crate::text::Order as _;
 
 /// `walk` comes with its name and the widest that its times can be.
 pub(super) fn fill(walk: &mut Walk, logged: &LoggedWalk, steps: &[OwnedStep], run: &Run, slots: u32) {
@@ -57,7 +58,7 @@ pub(super) fn fill(walk: &mut Walk, logged: &LoggedWalk, steps: &[OwnedStep], ru
 /// With no edges and no ends, only a full first batch shows that each later start took a freed slot.
 fn fills_slots_at_once(tasks: &[Task], slots: u32) -> bool {
     let mut starts: Vec<_> = tasks.iter().map(Task::began).collect();
-    starts.sort_unstable();
+    starts.order();
     tasks.len() > slots as usize && starts.windows(slots as usize).any(|it| it[it.len() - 1] - it[0] <= SLACK)
 }
 

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::extract::address::is_resource;
 use crate::model::{Millis, Node, NodeId, NodeKind, Profile};
-use crate::text::Text;
+use crate::text::{Order, Text};
 
 /// For each node, those that need it.
 pub(super) fn dependents(nodes: &[Node]) -> Vec<Vec<usize>> {
@@ -96,7 +96,7 @@ impl Profile {
         let is_passed = |node: usize| nodes[node].kind == NodeKind::Other;
         let mut found = reachable([node], |node| &nodes[node].needs, is_passed);
         found.retain(|&node| !is_passed(node) && nodes[node].times.is_some());
-        found.sort_by_key(|&node| std::cmp::Reverse(nodes[node].end()));
+        found.order_by_key(|&node| std::cmp::Reverse(nodes[node].end()));
         found.into_iter().map(|node| NodeId { walk, node }).collect()
     }
 
@@ -107,7 +107,7 @@ impl Profile {
         let is_passed = |node: usize| nodes[node].kind != NodeKind::Instance;
         let mut found = reachable([node], |node| &dependents[node], is_passed);
         found.retain(|&node| !is_passed(node));
-        found.sort_by_key(|&node| nodes[node].times.map_or(Millis::MAX, |times| times.start));
+        found.order_by_key(|&node| nodes[node].times.map_or(Millis::MAX, |times| times.start));
         found.into_iter().map(|node| NodeId { walk, node }).collect()
     }
 
@@ -125,7 +125,7 @@ impl Profile {
             _ => !walk.is_apply() && is_resource(&node.block) && !begun.contains(&node.block),
         };
         let mut waiting: Vec<_> = later.filter(is_waiting).map(|node| node.name.clone()).collect();
-        waiting.sort();
+        waiting.order();
         waiting.dedup();
         waiting
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::Millis;
+use crate::text::Order;
 
 /// From when, until when, and what.
 pub(super) type Labelled<L> = (Millis, Millis, L);
@@ -12,7 +13,7 @@ pub(super) fn topmost<L: Ord + Copy>(intervals: impl IntoIterator<Item = Labelle
     let intervals = intervals.into_iter().filter(|(from, to, _)| from < to);
     let mut edges: Vec<_> =
         intervals.flat_map(|(from, to, label)| [(from, label, 1), (to, label, -1)]).collect();
-    edges.sort_unstable_by_key(|&(time, ..)| time);
+    edges.order_by_key(|&(time, ..)| time);
     let (mut flat, mut open, mut reached) =
         (Vec::<Labelled<L>>::new(), BTreeMap::<L, i32>::new(), Millis::MIN);
     for (time, label, change) in edges {
@@ -36,7 +37,7 @@ pub(super) fn topmost<L: Ord + Copy>(intervals: impl IntoIterator<Item = Labelle
 pub(super) fn open_counts(intervals: impl Iterator<Item = (Millis, Millis)>) -> Vec<(Millis, u32)> {
     let intervals = intervals.filter(|(from, to)| from < to);
     let mut edges: Vec<_> = intervals.flat_map(|(from, to)| [(from, 1), (to, -1)]).collect();
-    edges.sort_unstable();
+    edges.order();
     let mut open = 0;
     let counts = edges.chunk_by(|one, other| one.0 == other.0).map(|edges| {
         open += edges.iter().map(|(_, change)| change).sum::<i32>();

@@ -4,6 +4,7 @@ use super::intervals::{Labelled, topmost};
 use super::tasks::span;
 use crate::model::timing::{Activity, WalkEvent};
 use crate::model::*;
+use crate::text::Order;
 
 /// A silence up to this long, between lines of core's, is core at work.
 const PAUSE: Millis = 1000;
@@ -99,7 +100,7 @@ impl Painter<'_> {
         let calls = calls.filter_map(|call| call.started).filter(|&time| !self.is_in_walk(time));
         turns.extend(calls.map(|time| (time, Some(PartKind::State))));
         // Several lines can share a millisecond, and then the one that names something is the last word.
-        turns.sort_by_key(|&(time, kind)| (time, kind.is_some(), kind == Some(PartKind::Prompt)));
+        turns.order_by_key(|&(time, kind)| (time, kind.is_some(), kind == Some(PartKind::Prompt)));
         turns
     }
 
@@ -177,7 +178,7 @@ impl Painter<'_> {
         let logged = self.run.timing.walks.get(number).into_iter().flat_map(|walk| &walk.events);
         let mut lines: Vec<_> = logged.filter_map(|(at, _)| at.time).chain([walk.from, walk.to]).collect();
         lines.extend(walk.instances().flat_map(|(_, times)| [times.start, times.end]));
-        lines.sort_unstable();
+        lines.order();
         for pair in lines.windows(2).filter(|pair| pair[1] - pair[0] <= PAUSE) {
             self.add(pair[0], pair[1], Layer::Lines, PartKind::Core);
         }

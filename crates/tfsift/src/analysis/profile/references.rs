@@ -8,7 +8,7 @@ use super::names;
 use crate::extract::address::is_resource;
 use crate::model::timing::LoggedGraph;
 use crate::model::{Node, NodeKind};
-use crate::text::Text;
+use crate::text::{Order as _, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Order {
@@ -46,7 +46,7 @@ impl BlockGraph {
             self.connect(block, provider, order);
         }
         for node in &mut self.nodes {
-            node.needs.sort_unstable();
+            node.needs.order();
             node.needs.dedup();
         }
     }

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::tasks::span;
 use crate::model::timing::LoggedRpc;
 use crate::model::{Mark, Millis, RpcGroup, Run};
+use crate::text::Order;
 
 /// The groups, longest first.
 pub fn rpc_groups(run: &Run) -> Vec<RpcGroup> {
@@ -31,7 +32,7 @@ pub fn rpc_groups(run: &Run) -> Vec<RpcGroup> {
         }
     }
     let mut groups: Vec<_> = groups.into_values().collect();
-    groups.sort_by_key(|group| (Reverse(group.total_ms), group.slowest_entry));
+    groups.order_by_key(|group| (Reverse(group.total_ms), group.slowest_entry));
     groups
 }
 

@@ -6,7 +6,7 @@ use super::names;
 use crate::extract::address::is_resource;
 use crate::model::timing::{LoggedWalk, WalkEvent};
 use crate::model::{Action, EntryId, Exchange, Millis, Resource, ResourceResult, Run, Step, split_address};
-use crate::text::Text;
+use crate::text::{Order, Text};
 
 /// One instance's turn in a walk. It has a `ready` or a `start`.
 #[derive(Default)]
@@ -171,7 +171,7 @@ fn note_calls<'a>(
     }
     let mut without_calls: HashMap<String, Vec<usize>> = HashMap::default();
     let mut order: Vec<_> = (0..tasks.len()).filter(|&number| !has_calls[number]).collect();
-    order.sort_by_key(|&number| std::cmp::Reverse((tasks[number].last_sign, tasks[number].began())));
+    order.order_by_key(|&number| std::cmp::Reverse((tasks[number].last_sign, tasks[number].began())));
     for number in order {
         without_calls.entry(tasks[number].resource_type().to_owned()).or_default().push(number);
     }

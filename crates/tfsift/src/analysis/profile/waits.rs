@@ -7,7 +7,7 @@ use super::intervals::FullSlots;
 use super::{graph, names};
 use crate::model::timing::LoggedGraph;
 use crate::model::{Action, Millis, Node, NodeKind, Run, Times, Walk, split_address};
-use crate::text::Text;
+use crate::text::{Order, Text};
 
 /// A node that is no instance takes no time. Edges that the times contradict are removed.
 pub(super) fn time_other_nodes(walk: &mut Walk, order: &[usize], latest_ends: &[Millis]) {
@@ -29,7 +29,7 @@ pub(super) fn time_other_nodes(walk: &mut Walk, order: &[usize], latest_ends: &[
 /// after another of its block had waited since then, since they need the same.
 pub(super) fn infer_queues(walk: &mut Walk, slots: u32) {
     let mut instances: Vec<_> = walk.instances().collect();
-    instances.sort_by_key(|(_, times)| times.start);
+    instances.order_by_key(|(_, times)| times.start);
     // Some ends are put too early. With the edges known, little else can have kept an instance waiting.
     let nearly_all = if walk.has_edges { slots - slots / 5 } else { slots };
     let full = FullSlots::of(instances.iter().map(|(_, times)| (times.start, times.end)), nearly_all, SLACK);
@@ -49,14 +49,14 @@ pub(super) fn infer_queues(walk: &mut Walk, slots: u32) {
 pub(super) fn add_provider_starts(walk: &mut Walk, logged: &LoggedGraph, run: &Run) {
     let launches = super::starts_between(run, walk.from, walk.to);
     let mut launches: Vec<_> = launches.filter_map(|start| start.ready.unwrap_or(start.start).time).collect();
-    launches.sort_unstable();
+    launches.order();
     let providers: HashMap<Text, &str> = logged
         .providers
         .iter()
         .map(|(node, provider)| (names::block(&names::unquote(node)).into(), provider.as_str()))
         .collect();
     let mut instances: Vec<_> = walk.instances().collect();
-    instances.sort_by_key(|(_, times)| times.ready);
+    instances.order_by_key(|(_, times)| times.ready);
     let mut started: HashMap<Text, Option<usize>> = HashMap::default();
     for (number, Times { ready, .. }) in instances {
         let block = walk.nodes[number].block.clone();
@@ -85,7 +85,7 @@ pub(super) fn add_provider_starts(walk: &mut Walk, logged: &LoggedGraph, run: &R
 /// is taken to have waited for that one's block.
 pub(super) fn infer_edges(walk: &mut Walk) {
     let mut by_end: Vec<_> = walk.instances().filter(|(_, times)| times.end > times.ready).collect();
-    by_end.sort_by_key(|(_, times)| times.end);
+    by_end.order_by_key(|(_, times)| times.end);
     let mut block_ends = vec![None; walk.nodes.len()];
     for (number, node) in walk.nodes.iter().enumerate().filter(|(_, node)| node.kind == NodeKind::Other) {
         for &need in node.needs.iter().filter(|&&need| walk.nodes[need].block == node.block) {

@@ -2,6 +2,7 @@
 
 use super::Traffic;
 use crate::model::Exchange;
+use crate::text::Order;
 
 const MOST_OLD_AND_OPEN: usize = 200;
 
@@ -9,7 +10,7 @@ impl Traffic {
     pub fn recent(&self, most: usize) -> Self {
         let start = self.exchanges.len().saturating_sub(most);
         let mut kept: Vec<_> = self.open.numbers().filter(|&number| number < start).collect();
-        kept.sort_unstable();
+        kept.order();
         kept.drain(..kept.len().saturating_sub(MOST_OLD_AND_OPEN));
         kept.extend(start..self.exchanges.len());
         let renumber = |number: usize| kept.binary_search(&number).ok();

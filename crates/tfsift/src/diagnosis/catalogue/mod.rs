@@ -19,6 +19,7 @@ use super::case::Case;
 use super::draft::{capitalised, code};
 use super::parse::Refuser;
 use crate::model::Finding;
+use crate::text::Order;
 use entry::Extractor;
 pub(super) use entry::{Entry, Level};
 use template::{Medium, fill};
@@ -89,7 +90,7 @@ impl Catalogue {
         let mut numbers = self.wordless.clone();
         numbers
             .extend(case.parsed.words.set().into_iter().filter_map(|word| self.by_word.get(word)).flatten());
-        numbers.sort_unstable();
+        numbers.order();
         numbers.dedup();
         let is_script = case.parsed.by == Refuser::Provisioner;
         let mut matches: Vec<_> = numbers
@@ -103,7 +104,7 @@ impl Catalogue {
                 Some((entry, entry.when.score(&Values { catalogue: self, entry, case }, true)?))
             })
             .collect();
-        matches.sort_by_key(|&(entry, score)| (std::cmp::Reverse((entry.level, score)), &entry.id));
+        matches.order_by_key(|&(entry, score)| (std::cmp::Reverse((entry.level, score)), &entry.id));
         matches
     }
 

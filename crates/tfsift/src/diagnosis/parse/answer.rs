@@ -2,7 +2,7 @@
 
 use super::Words;
 use crate::model::error_codes;
-use crate::text::pattern;
+use crate::text::{Order, pattern};
 
 pub(super) fn status(words: &Words) -> Option<u16> {
     let labelled = pattern!(
@@ -47,7 +47,7 @@ pub(super) fn codes(words: &Words) -> Vec<String> {
     // What comes before a labelled code is the provider's account of its work, with the user's names in it.
     let first = found.iter().map(|&(at, _)| at).min().unwrap_or(0);
     found.extend(words.captures(bare).filter(|&(at, code)| at >= first && is_code(code)));
-    found.sort_unstable();
+    found.order();
     let mut codes: Vec<String> = Vec::new();
     for (_, code) in found {
         let code = code.trim_end_matches('.');

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use crate::diagnosis::draft::{code, list, program};
 use crate::diagnosis::{Inquiry, change_words};
 use crate::model::{Action, Certainty, Finding, Impact, Reason, Resource, ResourceResult, Run, Stake, Value};
+use crate::text::Order;
 
 const KIND: &str = "forces-replacement";
 const MOST_OTHERS: usize = 3;
@@ -13,7 +14,7 @@ pub(super) fn search(inquiry: &Inquiry) -> Vec<Finding> {
     let run = inquiry.run;
     let mut replaced: Vec<_> =
         run.resources.iter().filter(|it| it.action() == Some(Action::Replace)).collect();
-    replaced.sort_by_cached_key(|it| {
+    replaced.order_by_key(|it| {
         let stake = if it.keeps_old_object { Stake::Nothing } else { it.stake() };
         (Reverse(stake), it.cause.is_some(), it.forcing_changes().next().is_none())
     });

@@ -7,6 +7,7 @@ use crate::diagnosis::Inquiry;
 use crate::diagnosis::change_words::{clause, shown};
 use crate::diagnosis::draft::code;
 use crate::model::{Action, Change, Finding, Impact, MismatchStage, Resource, ResourceResult, Run, Value};
+use crate::text::Order;
 
 const KIND: &str = "perpetual-diff";
 
@@ -30,7 +31,7 @@ pub(super) fn search(Inquiry { run, .. }: &Inquiry) -> Vec<Finding> {
             Some((resource, run.planned_again.get(&number).cloned().or_else(|| just_rewritten(resource))?))
         })
         .collect();
-    found.sort_by_key(|(resource, _)| std::cmp::Reverse(resource.stake()));
+    found.order_by_key(|(resource, _)| std::cmp::Reverse(resource.stake()));
     // Instances of one block have the same title, and make one finding.
     let mut counts: HashMap<String, usize> = HashMap::default();
     found.retain(|(_, finding)| {

@@ -9,7 +9,7 @@ use similar::algorithms::{Capture, Replace, patience};
 use super::leaves::{Leaf, Step, leaves};
 use super::volatile::{is_volatile_field, stable};
 use super::{Body, Format};
-use crate::text::fingerprint;
+use crate::text::{Order, fingerprint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Purpose {
@@ -142,7 +142,7 @@ fn take_off_envelope<'a>(sent: &[Leaf], read: &mut [Leaf<'a>]) {
     {
         leaf.path.drain(..envelope.len());
     }
-    read.sort_by(|a, b| a.path.cmp(&b.path));
+    read.order_by(|a, b| a.path.cmp(&b.path));
 }
 
 /// Gives a read value the path that it was sent under, where the API spells or nests it another way.
@@ -185,5 +185,5 @@ fn take_sent_names<'a>(sent: &[Leaf<'a>], read: &mut [Leaf<'a>]) {
             read[place].path.clone_from(&leaf.path);
         }
     }
-    read.sort_by(|a, b| a.path.cmp(&b.path));
+    read.order_by(|a, b| a.path.cmp(&b.path));
 }

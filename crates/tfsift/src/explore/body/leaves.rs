@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Body, Format, TokenKind};
-use crate::text::fingerprint;
+use crate::text::{Order, fingerprint};
 
 /// Deeper names are left out of a path, which keeps the work linear.
 const DEEPEST_PATH: usize = 24;
@@ -95,6 +95,6 @@ pub(super) fn leaves(body: &Body) -> Vec<Leaf<'_>> {
             leaves.push(Leaf { path: path[usize::from(is_nameless)..].to_vec(), value, secrets });
         }
     }
-    leaves.sort_by(|a, b| a.path.cmp(&b.path));
+    leaves.order_by(|a, b| a.path.cmp(&b.path));
     leaves
 }

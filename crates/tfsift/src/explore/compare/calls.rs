@@ -8,6 +8,7 @@ use super::subjects::{Subject, Subjects};
 use crate::explore::body::{Body, Change, Diff, DiffRow, Purpose, stable};
 use crate::log::Log;
 use crate::model::{Certainty, Exchange, Health, HttpMessage, Millis};
+use crate::text::Order;
 
 /// The kinds that most often explain a failure come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -207,6 +208,6 @@ fn bodies(
     let diff = Diff::between(&body(&was, old.last), &body(&is, new.last), Purpose::Runs);
     let mut changes: Vec<_> = diff.changes().collect();
     // When an error takes an object's place, the error says more than all that is missing.
-    changes.sort_by_key(|row| row.change == Change::Removed);
+    changes.order_by_key(|row| row.change == Change::Removed);
     Ok(BodyChanges { count: changes.len(), values: changes.into_iter().take(MOST_VALUES).cloned().collect() })
 }

@@ -10,6 +10,7 @@ use super::outline::{self, ErrorChange, ErrorChanges, ResourceChange, RunSide, V
 use super::subjects::{Subject, Subjects};
 use super::time::{self, TimeChange};
 use crate::log::Log;
+use crate::text::Order;
 
 /// This is also what `tfsift compare --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -128,7 +129,7 @@ impl Comparing {
     }
 
     pub fn finish(mut self) -> Comparison {
-        self.comparison.calls.sort_by_key(|call| call.change);
+        self.comparison.calls.order_by_key(|call| call.change);
         self.comparison
     }
 }

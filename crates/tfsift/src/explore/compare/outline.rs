@@ -9,7 +9,7 @@ use super::matching::Matching;
 use super::subjects::{Subject, Subjects};
 use crate::explore::body::stable;
 use crate::model::{Action, Diagnostic, Millis, Outcome, Resource, ResourceResult, Run, Tool};
-use crate::text::{collapse, fingerprint};
+use crate::text::{Order, collapse, fingerprint};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunSide {
@@ -128,7 +128,7 @@ pub(super) fn versions(subjects: Subjects) -> Vec<VersionChange> {
     }
     let change = |((_, name), sides): ((bool, &str), [Vec<&str>; 2])| {
         let [old, new] = sides.map(|mut versions| {
-            versions.sort();
+            versions.order();
             (!versions.is_empty()).then(|| subjects.mask(&versions.join(", ")))
         });
         (old != new).then(|| VersionChange { name: subjects.mask(name), old, new })
@@ -169,7 +169,7 @@ pub(super) fn resources(subjects: Subjects) -> (Vec<ResourceChange>, usize) {
             }
         }
     }
-    changes.sort_by_key(|(weight, _)| Reverse(*weight));
+    changes.order_by_key(|(weight, _)| Reverse(*weight));
     (changes.into_iter().map(|(_, change)| change).collect(), same)
 }
 

@@ -3,6 +3,7 @@
 //! The regex crate's own prefilter for text in either case has no wasm SIMD, and knows nothing of the
 //! escapes that stand between the bytes and what a person sees.
 
+use crate::text::Order;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 /// A match holds one of these, in lower case.
@@ -60,7 +61,7 @@ fn of_hir(hir: &Hir) -> Vec<Clue> {
 
 /// The few longest, which are likely the rarest.
 pub(super) fn best(mut clues: Vec<Clue>) -> Vec<Clue> {
-    clues.sort_by_key(|clue| std::cmp::Reverse(clue.iter().map(Vec::len).min()));
+    clues.order_by_key(|clue| std::cmp::Reverse(clue.iter().map(Vec::len).min()));
     clues.dedup();
     clues.truncate(4);
     clues

@@ -12,7 +12,7 @@ use super::term::KEYS;
 use crate::log::Log;
 use crate::model::Level;
 use crate::model::Run;
-use crate::text::words;
+use crate::text::{Order, words};
 
 const MOST_SUGGESTIONS: usize = 12;
 
@@ -67,7 +67,7 @@ impl Vocabulary {
     fn add_counted(&mut self, counts: Counts, noun: Option<&str>) {
         for (key, values) in counts {
             let mut values: Vec<_> = values.into_iter().collect();
-            values.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+            values.order_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
             let hint = |count| noun.map(|noun| words::count(count, noun)).unwrap_or_default();
             self.values.insert(key, values.into_iter().map(|(value, count)| (value, hint(count))).collect());
         }

@@ -26,6 +26,7 @@ pub use term::KEYS;
 pub use time::time_in;
 
 use crate::model::{Exchange, Run};
+use crate::text::Order;
 use term::Term;
 
 /// Terms that must all hold. Parsing cannot fail: what is not understood is searched as text.
@@ -100,7 +101,7 @@ impl Query {
 /// The same bytes as ranges that are in order, apart and not empty.
 pub(crate) fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.retain(|range| !range.is_empty());
-    ranges.sort_by_key(|range| range.start);
+    ranges.order_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
         if touches {

@@ -14,6 +14,7 @@ use crate::log::Log;
 use crate::model::Exchange;
 use crate::model::{Entry, EntryId, EntryKind, Millis};
 use crate::read::limits;
+use crate::text::Order;
 
 /// A few milliseconds of work.
 const STEP_BYTES: u64 = 1 << 20;
@@ -120,7 +121,7 @@ impl Search {
                 }
             }
         }
-        entries.sort();
+        entries.order();
         let todo = entries.first().zip(entries.last()).map_or(0..0, |(first, last)| first.0..last.0 + 1);
         let mut search =
             Self::new(terms, None, Some(Calls { entries: entries.into(), ends, decided: 0 }), todo);
@@ -130,7 +131,7 @@ impl Search {
 
     fn new(mut terms: Vec<Bound>, run: Option<usize>, calls: Option<Calls>, todo: Range<EntryId>) -> Self {
         // Terms that need no text go first, and spare the others what they rule out.
-        terms.sort_by_key(|term| term.needle.as_ref().map(|needle| !needle.is_plain));
+        terms.order_by_key(|term| term.needle.as_ref().map(|needle| !needle.is_plain));
         let (window, hits) = Default::default();
         Self {
             terms,

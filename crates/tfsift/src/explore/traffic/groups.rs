@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::analysis::timing;
 use crate::model::{Attribution, CallResult, Exchange, Millis, Run};
+use crate::text::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum GroupBy {
@@ -40,7 +41,7 @@ pub fn groups(run: &Run, rows: &[usize], by: GroupBy) -> Vec<Group> {
     }
     let mut groups: Vec<_> =
         members.into_iter().map(|(name, calls)| measure(run, name.into(), calls)).collect();
-    groups.sort_by(|a, b| (Reverse(a.total_ms), &a.name).cmp(&(Reverse(b.total_ms), &b.name)));
+    groups.order_by(|a, b| (Reverse(a.total_ms), &a.name).cmp(&(Reverse(b.total_ms), &b.name)));
     groups
 }
 
@@ -62,7 +63,7 @@ fn measure(run: &Run, name: String, calls: Vec<usize>) -> Group {
         || calls.iter().flat_map(|&call| &run.calls[call].exchanges).map(|&it| &run.exchanges[it]);
     let count = |result| exchanges().filter(|it| run.result_of(it) == result).count();
     let mut times: Vec<Millis> = exchanges().filter_map(|it| it.duration_ms.map(Millis::from)).collect();
-    times.sort();
+    times.order();
     // By nearest rank, so that each figure is a latency that occurred.
     let percentile = |percent: usize| Some(times[(times.len() * percent).div_ceil(100).checked_sub(1)?]);
     Group {

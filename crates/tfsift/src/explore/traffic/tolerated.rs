@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::model::{DiagnosticKind, Run, split_address};
+use crate::text::Order;
 
 /// One resource type's warnings, as indices into `Run::warnings`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,10 +34,10 @@ pub fn tolerated(run: &Run) -> Vec<Tolerated<'_>> {
             }
         }
         let mut attributes = Vec::from_iter(attributes);
-        attributes.sort_by_key(|(_, warnings)| Reverse(warnings.len()));
+        attributes.order_by_key(|(_, warnings)| Reverse(warnings.len()));
         Tolerated { resource_type, warnings, attributes }
     };
     let mut groups: Vec<_> = types.into_iter().map(group).collect();
-    groups.sort_by_key(|group| Reverse(group.warnings.len()));
+    groups.order_by_key(|group| Reverse(group.warnings.len()));
     groups
 }

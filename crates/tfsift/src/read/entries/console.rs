@@ -270,8 +270,10 @@ pub(crate) fn test_run(line: &[u8]) -> Option<(&[u8], &[u8])> {
 /// `<file>... <status>`
 pub(crate) fn test_file(line: &[u8]) -> Option<&[u8]> {
     const STATUSES: [&str; 5] = ["... in progress", "... tearing down", "... pass", "... fail", "... skip"];
-    line[line.len().saturating_sub(16)..].cut("... ")?;
-    let file = STATUSES.iter().find_map(|status| line.before(status))?;
+    let status = STATUSES
+        .iter()
+        .find(|status| status.as_bytes().last() == line.last() && line.ends_with(status.as_bytes()))?;
+    let file = &line[..line.len() - status.len()];
     (file.ends_with(b"test.hcl") || file.ends_with(b"test.json")).then_some(file)
 }
 

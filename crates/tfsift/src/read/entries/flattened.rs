@@ -32,8 +32,10 @@ fn json_banner_start(line: &[u8]) -> Option<usize> {
 pub(super) fn ends_in_banner(line: &[u8]) -> bool {
     // Old builds put a commit's hash after the version.
     let tail = &line[line.len().saturating_sub(64)..];
-    memchr::memrchr(b':', tail).is_some_and(|colon| tail[..colon].ends_with(b" version"))
-        || json_banner_start(line).is_some()
+    match tail.trim_ascii_end().last() {
+        Some(b'}') => json_banner_start(line).is_some(),
+        _ => memchr::memrchr(b':', tail).is_some_and(|colon| tail[..colon].ends_with(b" version")),
+    }
 }
 
 /// A relayed line has a second header, which starts no entry.

@@ -6,7 +6,7 @@ use super::open_message::OpenMessage;
 use super::sink::Sink;
 use super::start_line::StartLine;
 use crate::read::limits::ENTRY_BYTES;
-use crate::text::Scan;
+use crate::text::{Order, Scan};
 
 /// Core cuts a longer line into pieces of 65,536 bytes. Masking and pasting change that a little.
 const NEARLY_A_PIECE: usize = 60_000;
@@ -87,7 +87,7 @@ impl Relay {
     }
 
     pub fn finish(&mut self, sink: &mut dyn Sink) {
-        self.loggers.sort_by_key(|message| message.record.span.first);
+        self.loggers.order_by_key(|message| message.record.span.first);
         for message in &mut self.loggers {
             message.finish(sink);
         }

@@ -48,6 +48,8 @@ struct Peeler {
     writer: u32,
     unit_names: UnitNames,
     layers: Layers,
+    /// The last line was an entry with no wrapper, so another such changes nothing here.
+    follows_bare_entry: bool,
 }
 
 impl Unwrapper {
@@ -91,6 +93,9 @@ impl Unwrapper {
 
 impl Peeler {
     fn note_bare_entry(&mut self) {
+        if std::mem::replace(&mut self.follows_bare_entry, true) {
+            return;
+        }
         self.layers.clear();
         self.layers.writer = self.writer;
         self.confirmed = WrapperSet::NONE;
@@ -98,6 +103,7 @@ impl Peeler {
     }
 
     fn peel<'a>(&mut self, line: &'a [u8], is_erased: bool) -> &'a [u8] {
+        self.follows_bare_entry = false;
         let mut inside = self.peel_only(line, WrapperSet::ANY, is_erased);
         let mut is_known = self.confirm(inside);
         if !is_known && !self.layers.ambiguous.is_within(self.confirmed) {

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use zip::ZipArchive;
 
 use crate::read::refusal::Refusal;
+use crate::text::Order;
 
 /// A file in a zip archive. Its name comes from the archive, so treat it as text from the log.
 #[derive(Clone, Debug)]
@@ -29,7 +30,7 @@ pub(super) fn members(archive: &ZipArchive<impl Read + Seek>) -> Result<Vec<Memb
             members.push(Member { name, size: member.size(), stored_size: member.compressed_size(), index });
         }
     }
-    members.sort_by_cached_key(|member| in_natural_order(&member.name));
+    members.order_by_key(|member| in_natural_order(&member.name));
     if members.is_empty() { Err(Refusal::EmptyArchive) } else { Ok(members) }
 }
 

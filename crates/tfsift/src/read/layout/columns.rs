@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::cell::{self, Keys};
 use super::time;
 use crate::read::entries::recognise;
+use crate::text::Order as _;
 
 /// What log stores call the column. These count only where the sample has no line of Terraform's.
 const USUAL_NAMES: [&str; 8] =
@@ -54,9 +55,9 @@ impl Columns {
         let length = |keys: &Keys| {
             records.iter().filter_map(|it| cell::get(it, keys)).map(|it| it.len()).sum::<usize>()
         };
-        log.sort_by_key(|&keys| Reverse(scores[keys]));
+        log.order_by_key(|&keys| Reverse(scores[keys]));
         log.truncate(3);
-        log.sort_by_cached_key(|&keys| (Reverse(scores[keys]), length(keys)));
+        log.order_by_key(|&keys| (Reverse(scores[keys]), length(keys)));
         if log.is_empty() {
             let is_usual =
                 |keys: &&Keys| name_of(keys).is_some_and(|name| USUAL_NAMES.contains(&&*name.to_lowercase()));

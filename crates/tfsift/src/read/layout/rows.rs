@@ -12,6 +12,7 @@ use crate::read::entries::recognise;
 use crate::read::limits;
 use crate::read::notice::{ExportFormat, FormNotice};
 use crate::read::refusal::Refusal;
+use crate::text::Order as _;
 
 /// The most records that CloudWatch, Loki, Datadog, Kibana and Azure Monitor return, by default or at all.
 const EXPORT_LIMITS: [u64; 6] = [1000, 5000, 10_000, 30_000, 100_000, 500_000];
@@ -117,7 +118,7 @@ impl<'a> Rows<'a> {
             held.reverse();
         }
         // Loki lists each set of labels apart, so reversing is not enough.
-        held.sort_by_key(|(time, _)| *time);
+        held.order_by_key(|(time, _)| *time);
         held.into_iter().try_for_each(|(time, range)| self.write(&text[range], time))
     }
 }

@@ -62,7 +62,7 @@ fn strip_mangled(line: &[u8], plain: &mut Vec<u8>) -> bool {
             .expect("a fixed, valid pattern")
     });
     // Every coloured line has a reset, which keeps `[5m elapsed]` in a plain line safe.
-    if !memchr::memchr_iter(b'[', line).any(|at| line[at..].starts_with(b"[0m")) {
+    if !line.has("[0m") {
         return false;
     }
     plain.clear();

@@ -4,6 +4,7 @@ use super::{Detail, resource_change, rpc_trail, value_trail};
 use crate::explore::query;
 use crate::model::{CallKind, Step};
 use crate::secrets::masked;
+use crate::text::Order;
 use crate::view::resources::{result, step_name};
 use crate::view::rich::{duration, number};
 use crate::view::run_view::shown_attempt;
@@ -42,7 +43,7 @@ pub fn of(view: &RunView, number: usize) -> Detail {
     super::waits::add(&mut detail, view, number);
     rpc_trail::add(view, number, &mut detail);
     let mut calls: Vec<_> = resource.exchanges.iter().map(|&exchange| run.exchanges[exchange].call).collect();
-    calls.sort();
+    calls.order();
     calls.dedup();
     detail.lines("Calls", calls.into_iter().map(|call| folded_call(view, call)));
     detail

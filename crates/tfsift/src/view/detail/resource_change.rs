@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::{Content, Detail, Line};
 use crate::model::{self, Certainty, Change, MismatchStage, Reason, Resource, Stake, Value};
 use crate::secrets::{masked, name_that_hides};
+use crate::text::Order;
 use crate::view::marked_text::MarkedText;
 use crate::view::rich::number;
 use crate::view::{Action, Rich, Role, RunView, Tone, rich};
@@ -69,7 +70,7 @@ fn add_changes(
     is_one_sided: bool,
     detail: &mut Detail,
 ) {
-    changes.sort_by_key(|change| (!change.forces_replacement, change.new == Value::Unknown));
+    changes.order_by_key(|change| (!change.forces_replacement, change.new == Value::Unknown));
     let mut lines: Vec<_> =
         changes.iter().take(MOST_CHANGES).map(|it| line(view, it, is_one_sided)).collect();
     if changes.len() > lines.len() {

@@ -5,6 +5,7 @@ use super::{Content, Detail, Line};
 use crate::explore::query;
 use crate::model::{Certainty, Diagnostic, RpcCall};
 use crate::secrets::masked;
+use crate::text::Order;
 use crate::view::log::excerpt;
 use crate::view::rich::{duration, number};
 use crate::view::{Action, Item, Rich, Role, RunView, Tone, rich};
@@ -51,7 +52,7 @@ fn calls(view: &RunView, resource: usize, rpc: &RpcCall) -> Vec<Rich> {
     let exchanges = view.run.resources[resource].exchanges.iter().map(|&number| &view.run.exchanges[number]);
     let inside = exchanges.filter(|exchange| exchange.rpc.as_ref().is_some_and(|it| it.id == rpc.id));
     let mut calls: Vec<_> = inside.map(|exchange| exchange.call).collect();
-    calls.sort_unstable();
+    calls.order();
     calls.dedup();
     let shown = calls.iter().take(MOST_INSIDE).map(|&call| folded_call(view, call));
     shown.chain(more(calls.len(), MOST_INSIDE, "calls")).collect()

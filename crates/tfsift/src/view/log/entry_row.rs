@@ -6,6 +6,7 @@ use crate::log::Owner;
 use crate::model::{Entry, EntryKind, Level, Noise};
 use crate::read::entries::EntryText;
 use crate::secrets::{Masked, masked};
+use crate::text::Order;
 use crate::view::marked_text::MarkedText;
 use crate::view::rich::{clock, number};
 use crate::view::{Action, Item, Rich, Role, Row, RunView, Tone, rich};
@@ -147,7 +148,7 @@ fn message_and_fields(
     let mut logged: Vec<_> = text.fields.iter().collect();
     if !is_expanded {
         // One line has room for few fields: first those that match, and last those that every entry has.
-        logged.sort_by_cached_key(|(key, value)| {
+        logged.order_by_key(|(key, value)| {
             let is_routine = key.starts_with('@') || key.starts_with("tf_") || value.len() > IN_SIGHT;
             (view.query.highlights_in_field(key, value).is_empty(), is_routine)
         });

@@ -13,6 +13,7 @@ use super::{Error, Item, List, Memo, Rows, Session, Window, rich};
 use crate::explore::query::{Hits, Search};
 use crate::log::Log;
 use crate::model::{Entry, EntryId, Level};
+use crate::text::Order;
 use entry_row::Fold;
 use folds::Folds;
 use matches::{Matches, Searches};
@@ -193,7 +194,7 @@ fn error_marks(log: &Log, filter: Filter, shown: &Hits, has_folds: bool) -> Vec<
         .filter(|&id| has_folds || shown.contains(id))
         .map(|id| thousandths(bucket(id) as u32))
         .collect();
-    marks.sort();
+    marks.order();
     marks.dedup();
     marks
 }

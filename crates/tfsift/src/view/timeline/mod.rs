@@ -12,7 +12,7 @@ use super::{Error, Heading, Item, List, Rich, Role, Rows, RunView, Session, Tone
 use crate::analysis::timing;
 use crate::model::{CallKind, Health, Millis, PartKind, Resource, ResourceResult, Run};
 use crate::secrets::{Masked, masked};
-use crate::text::shorten;
+use crate::text::{Order, shorten};
 
 /// Bars nearer than this share of the lane cannot be told apart, and are drawn as one.
 const GRAIN: f32 = 1.0 / 500.0;
@@ -161,7 +161,7 @@ fn outline(run: &Run, schedule: &Schedule, is_path_only: bool) -> Outline<Node> 
     let resources = (0..run.resources.len()).filter(|&it| !is_path_only || schedule.is_critical(it));
     let mut resources: Vec<_> =
         resources.filter_map(|number| Some((began(run, schedule, number)?, number))).collect();
-    resources.sort();
+    resources.order();
     outline.group(Node::Resources { amount: resources.len() }, true, |outline| {
         for (_, resource) in resources {
             outline.leaf(Node::Resource(resource), Some(Item::Resource(resource)));
