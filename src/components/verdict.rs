@@ -102,7 +102,7 @@ fn outcome(verdict: &Verdict, act: &Callback<Action>) -> Html {
                 { sign }{ rich(&verdict.headline, act) }
             </span>
             if let Some(took) = &verdict.took {
-                { " " }{ rich(took, act) }
+                { " " }<span class="unbroken">{ rich(took, act) }</span>
             }
             for circumstance in &verdict.circumstances {
                 { " · " }{ rich(circumstance, act) }

@@ -18,7 +18,7 @@ pub fn ticks(zoom: Zoom, duration: Millis) -> Html {
         ..1000 if time >= 1000 => format!("{:.*} s", if step < 100 { 3 } else { 1 }, time as f64 / 1000.0),
         _ if time == 0 => "0".into(),
         _ if time < 60_000 && step >= 1000 => format!("{} s", time / 1000),
-        _ => words::duration(time),
+        _ => words::duration(time).trim_end_matches(" 0 s").trim_end_matches(" 0 m").into(),
     };
     let times = ((from / step as f64).ceil() as Millis..).map(|index| index * step);
     let tick = |time| html! { <span style={format!("left:{:.3}%", (time as f64 - from) / width * 100.0)}>{ label(time) }</span> };
