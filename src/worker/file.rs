@@ -46,7 +46,7 @@ impl ByteSource for FileSource {
 }
 
 /// The browser reads ahead while the last chunk is parsed.
-pub struct Stream {
+pub struct FileStream {
     /// Chromium collects a reader that only its own pending read refers to, and that read never ends.
     reader: Reader,
     /// Filled again and again. A new buffer for each chunk costs three times as much.
@@ -68,7 +68,7 @@ extern "C" {
     fn cancel(this: &Reader) -> Promise;
 }
 
-impl Stream {
+impl FileStream {
     pub fn new(file: &File, range: Range<u64>) -> io::Result<Self> {
         let stream = slice(file, range.clone())?.stream();
         // Not every browser lets a Blob's reader bring its own buffer.
@@ -111,7 +111,7 @@ impl Stream {
     }
 }
 
-impl Drop for Stream {
+impl Drop for FileStream {
     fn drop(&mut self) {
         // Cancelling a stream that has failed is rejected, which must not look like a crash.
         let cancelled = JsFuture::from(self.reader.cancel());

@@ -9,7 +9,7 @@ use tfsift::view::{Error, RunView};
 use tfsift::{Input, Log, Reader, Refusal};
 use web_sys::File;
 
-use super::file::{FileSource, Stream};
+use super::file::{FileSource, FileStream};
 use super::port::Task;
 use super::protocol::{Member, Progress};
 use super::search::Feeder;
@@ -51,7 +51,7 @@ pub async fn read(files: Vec<File>, members: Vec<Option<usize>>, task: &mut Task
             |it: tfsift::Progress| Progress { done: before + it.bytes, total, entries: Some(it.entries) };
         if input.is_plain() {
             plain_files.push(file.clone());
-            let mut stream = Stream::new(file, 0..file.size() as u64).map_err(|it| refused(it.into()))?;
+            let mut stream = FileStream::new(file, 0..file.size() as u64).map_err(|it| refused(it.into()))?;
             while !stream.is_done() {
                 make_room();
                 stream.next(|piece| reader.push(piece)).await.map_err(refused)?;

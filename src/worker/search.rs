@@ -6,7 +6,7 @@ use tfsift::Log;
 use tfsift::explore::query::Search;
 use web_sys::File;
 
-use super::file::Stream;
+use super::file::FileStream;
 use super::port::Turn;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Feeder {
     /// By source, the file whose bytes are its text, where it needed no unpacking.
     plain_files: Vec<Option<File>>,
     /// The source that was being read when the last turn ended, and the rest of that read.
-    stream: Option<(usize, Stream)>,
+    stream: Option<(usize, FileStream)>,
 }
 
 impl Feeder {
@@ -43,7 +43,7 @@ impl Feeder {
             };
             let mut stream = match self.stream.take() {
                 Some((kept, stream)) if kept == source && stream.rest() == range => stream,
-                _ => Stream::new(file, range)?,
+                _ => FileStream::new(file, range)?,
             };
             let push = |piece: &[u8]| {
                 search.push(log, piece);

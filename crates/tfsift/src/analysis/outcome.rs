@@ -19,7 +19,7 @@ pub(super) fn decide(run: &mut Run, facts: &Facts, is_error_guessed: bool, ends_
         (ends_mid_line || facts.is_cut_by_next) && run.error_logging() != Some(ErrorLogging::Lossy);
     let is_at_work = is_at_work(run, facts, ends_mid_line);
     let is_mixed = run.clue(ClueKind::Overlapping).is_some();
-    let is_clean = run.errors.is_empty() && failure_sign(run).is_none() && would_show_errors(run, facts);
+    let is_clean = run.errors.is_empty() && failure_line(run).is_none() && would_show_errors(run, facts);
     if let Some(entry) = end_of_work(run, facts).filter(|_| is_clean && !is_at_work && !is_mixed) {
         let at = Mark { entry, time: None };
         run.clues.push(Clue { kind: ClueKind::WorkFinished, at, text: Default::default() });
@@ -65,15 +65,15 @@ fn stated(run: &Run, is_error_guessed: bool) -> Option<Verdict> {
 }
 
 /// A line that only a run whose work failed has.
-fn failure_sign(run: &Run) -> Option<EntryId> {
-    let signs = [ClueKind::Failed, ClueKind::LockRefused, ClueKind::Interrupted, ClueKind::NodeSkipped];
+fn failure_line(run: &Run) -> Option<EntryId> {
+    let kinds = [ClueKind::Failed, ClueKind::LockRefused, ClueKind::Interrupted, ClueKind::NodeSkipped];
     let crash = run.plugin_exits().find(|exit| exit.is_crash()).map(|exit| exit.at.entry);
-    signs.into_iter().find_map(|kind| entry_of(run, kind)).or(crash)
+    kinds.into_iter().find_map(|kind| entry_of(run, kind)).or(crash)
 }
 
 fn inferred(run: &Run, facts: &Facts, is_at_work: bool, ends_mid_line: bool) -> Verdict {
     let clue = |kind| entry_of(run, kind);
-    if let Some(entry) = clue(ClueKind::StateNotSaved).or(failure_sign(run)).or(clue(ClueKind::UnlockRefused))
+    if let Some(entry) = clue(ClueKind::StateNotSaved).or(failure_line(run)).or(clue(ClueKind::UnlockRefused))
     {
         return (Outcome::Failed, true, Some(entry));
     }

@@ -5,9 +5,9 @@ use crate::text::words::printable;
 
 /// Markdown, HTML or GitHub would read something into a word with one of these.
 fn is_live(word: &str) -> bool {
-    let signs = ['*', '_', '[', ']', '<', '>', '&', '|', '#', '~', '\\', '@', '$', '='];
+    let special = ['*', '_', '[', ']', '<', '>', '&', '|', '#', '~', '\\', '@', '$', '='];
     let is_emoji = word.matches(':').count() > 1;
-    word.contains(signs)
+    word.contains(special)
         || word.contains("://")
         || word.to_ascii_lowercase().contains("www.")
         || is_emoji

@@ -27,7 +27,9 @@ pub fn entries_of_finding(log: &Log, run: usize, finding: usize) -> BTreeSet<Ent
     let finding = &run.findings()[finding];
     for evidence in &finding.evidence {
         selection.entries.insert(evidence.entry);
-        evidence.exchange.iter().for_each(|&exchange| selection.exchange(&run.exchanges[exchange]));
+        if let Some(exchange) = evidence.exchange {
+            selection.exchange(&run.exchanges[exchange]);
+        }
     }
     for error in finding.errors.iter().chain(&finding.consequences).map(|&error| &run.errors[error]) {
         selection.error(error);

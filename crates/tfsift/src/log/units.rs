@@ -29,7 +29,7 @@ impl Log {
         for (number, run) in self.runs.iter().enumerate() {
             groups.entry((run.source, run.unit.as_deref())).or_default().push(number);
         }
-        let mut runs: Vec<_> = groups.values().filter_map(|group| self.telling_run(group)).collect();
+        let mut runs: Vec<_> = groups.values().filter_map(|group| self.deciding_run(group)).collect();
         // Console output that no log claimed is no job, and neither are the stray lines between units.
         let is_unit = |&run: &usize| self.runs[run].unit.is_some() || self.runs[run].lowest_level().is_some();
         if runs.iter().any(is_unit) {
@@ -45,7 +45,7 @@ impl Log {
     }
 
     /// Of a unit's runs, the failure that no later run made good, or else the last that did real work.
-    fn telling_run(&self, group: &[usize]) -> Option<usize> {
+    fn deciding_run(&self, group: &[usize]) -> Option<usize> {
         let mut made_good = Vec::new();
         for &number in group.iter().rev() {
             let run = &self.runs[number];

@@ -149,7 +149,7 @@ pub(crate) fn class_of(code: &str) -> Option<Class> {
     table.exact.get(code).copied().or_else(by_shape)
 }
 
-/// An answer's class: by its innermost telling code, or else its words, or else a vague code or its status.
+/// An answer's class: by its innermost specific code, or else its words, or else a vague code or its status.
 /// `says` is asked about phrases in lower case, and only those whose key word is in `words`.
 pub(crate) fn classify<'a>(
     codes: impl DoubleEndedIterator<Item = &'a str>,
@@ -158,8 +158,8 @@ pub(crate) fn classify<'a>(
     says: impl Fn(&str) -> bool,
 ) -> Option<Class> {
     let by_code: Vec<Class> = codes.rev().filter_map(class_of).collect();
-    if let Some(&telling) = by_code.iter().find(|class| !class.is_vague()) {
-        return Some(telling);
+    if let Some(&specific) = by_code.iter().find(|class| !class.is_vague()) {
+        return Some(specific);
     }
     let answer = by_code.first().copied().or(status.and_then(Class::of_status));
     let table = Table::get();

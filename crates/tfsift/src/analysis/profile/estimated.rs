@@ -71,9 +71,9 @@ fn end(walk: &Walk, tasks: &[Task], endings: &[Ending], run: &Run) -> Millis {
         return walk.to;
     };
     let printed_end = |task: &Task| Some(task.start? + task.printed_ms?);
-    let signs =
+    let times =
         tasks.iter().flat_map(|task| [Some(task.began()), task.last_sign, printed_end(task)]).flatten();
-    let last = signs.chain(exits).chain(endings.iter().map(|ending| ending.time)).max();
+    let last = times.chain(exits).chain(endings.iter().map(|ending| ending.time)).max();
     last.map_or(walk.to, |last| last.clamp(walk.from, walk.to))
 }
 

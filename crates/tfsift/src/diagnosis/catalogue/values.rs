@@ -48,7 +48,7 @@ pub(super) const SOMETIMES: &[&str] = &[
     "took",
     "object_id",
     "data_source",
-    "telling_class",
+    "specific_class",
     "state",
     "inner_title",
     "inner_next",
@@ -100,7 +100,7 @@ impl Values<'_, '_> {
             "data_source" => {
                 case.address().filter(|it| it.starts_with("data.") || it.contains(".data."))?.into()
             }
-            "telling_class" => {
+            "specific_class" => {
                 format!("{:?}", parsed.class.filter(|class| !class.is_vague() || *class == Class::Denied)?)
             }
             "clash" => {

@@ -17,7 +17,7 @@ pub(super) fn innermost(summary: &str, detail: Option<&str>, codes: &[String]) -
         && pattern!(r"(?i)^(error|failed|failure|unable|could ?n|cannot|can't)|(error|failed|failure)$")
             .is_match(summary.trim());
     let text = match detail {
-        Some(detail) if is_heading || summary.trim_end().ends_with(':') => telling_paragraph(detail),
+        Some(detail) if is_heading || summary.trim_end().ends_with(':') => main_paragraph(detail),
         _ => summary,
     };
     let text = collapse(text);
@@ -54,7 +54,7 @@ fn labelled_message(text: &str) -> Option<String> {
 }
 
 /// Providers put a sentence of apology first and the wrapped error after it.
-fn telling_paragraph(detail: &str) -> &str {
+fn main_paragraph(detail: &str) -> &str {
     let mut paragraphs = detail.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty());
     let is_chain = |paragraph: &&str| paragraph.contains(": ") && !paragraph.starts_with("ID: ");
     paragraphs.clone().find(is_chain).or(paragraphs.next()).unwrap_or(detail)

@@ -4,7 +4,6 @@
 pub(super) struct Bits(Vec<u64>);
 
 impl Bits {
-    #[inline]
     pub fn insert(&mut self, number: u32) {
         let word = number as usize / 64;
         if word >= self.0.len() {
@@ -13,7 +12,6 @@ impl Bits {
         self.0[word] |= 1 << (number % 64);
     }
 
-    #[inline]
     pub fn contains(&self, number: u32) -> bool {
         self.0.get(number as usize / 64).is_some_and(|word| word >> (number % 64) & 1 == 1)
     }
@@ -30,7 +28,6 @@ pub struct Hits {
 
 impl Hits {
     /// `hit` must be above all earlier ones.
-    #[inline]
     pub fn push(&mut self, hit: u32) {
         self.bits.insert(hit);
         self.before.resize(self.bits.0.len(), self.count);

@@ -4,9 +4,9 @@
 
 mod bits;
 mod call_test;
-mod clues;
 mod complete;
 mod needle;
+mod prefilters;
 mod search;
 mod strip;
 mod syntax;

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use memchr::memmem::Finder;
 use regex::bytes::Regex;
 
-use super::clues::{self, Clue};
+use super::prefilters::{self, Prefilter};
 use super::syntax::{Form, Token};
 use super::value::{self, Pattern};
 use crate::read::entries::EntryText;
@@ -17,8 +17,8 @@ pub(super) struct Needle {
     regex: Option<Regex>,
     field: Option<(String, Pattern)>,
     /// An entry's lowered bytes can match only if they hold one string of each of these.
-    pub clues: Vec<Vec<Finder<'static>>>,
-    /// The needle is its one clue, so finding that settles it.
+    pub prefilters: Vec<Vec<Finder<'static>>>,
+    /// The needle is its one prefilter, so finding that settles it.
     pub is_plain: bool,
     decoding: Decoding,
 }
@@ -32,42 +32,49 @@ enum Decoding {
 }
 
 impl Needle {
-    fn new(regex: Option<Regex>, clues: &[Clue], decoding: Decoding) -> Self {
-        let finders = |clue: &Clue| clue.iter().map(|text| Finder::new(text).into_owned()).collect();
-        Self { regex, field: None, clues: clues.iter().map(finders).collect(), is_plain: false, decoding }
+    fn new(regex: Option<Regex>, prefilters: &[Prefilter], decoding: Decoding) -> Self {
+        let finders =
+            |prefilter: &Prefilter| prefilter.iter().map(|text| Finder::new(text).into_owned()).collect();
+        Self {
+            regex,
+            field: None,
+            prefilters: prefilters.iter().map(finders).collect(),
+            is_plain: false,
+            decoding,
+        }
     }
 
     pub fn literal(text: &str) -> Option<Self> {
         let regex =
             value::compile(&spellings(text)).or_else(|_| value::compile(&regex::escape(text))).ok()?;
-        let clues = clues::of_text(text.as_bytes());
+        let prefilters = prefilters::of_text(text.as_bytes());
         // Few entries hold all of a phrase's words, and a phrase may run from a message into its fields.
-        let decoding = if clues.is_empty() { Decoding::IfEscaped } else { Decoding::Always };
-        let is_plain = !text.is_empty() && text.bytes().all(clues::is_stable);
-        Some(Self { is_plain, ..Self::new(Some(regex), &clues, decoding) })
+        let decoding = if prefilters.is_empty() { Decoding::IfEscaped } else { Decoding::Always };
+        let is_plain = !text.is_empty() && text.bytes().all(prefilters::is_stable);
+        Some(Self { is_plain, ..Self::new(Some(regex), &prefilters, decoding) })
     }
 
     pub fn regex(source: &str) -> Result<Self, regex::Error> {
         let regex = value::compile(source)?;
         let decoding = match () {
-            _ if clues::is_all_stable(source) => Decoding::IfColoured,
+            _ if prefilters::is_all_stable(source) => Decoding::IfColoured,
             // These can match where a message begins or ends, or how a field is written.
             _ if source.contains(['^', '$', '=']) => Decoding::Always,
             _ => Decoding::IfEscaped,
         };
-        Ok(Self::new(Some(regex), &clues::of_regex(source), decoding))
+        Ok(Self::new(Some(regex), &prefilters::of_regex(source), decoding))
     }
 
     pub fn field(key: &str, token: &Token) -> Option<Self> {
         let comparison = Pattern::comparison(token);
-        let mut clues = match token.form {
+        let mut prefilters = match token.form {
             _ if comparison.is_some() => Vec::new(),
-            Form::Regex => clues::of_regex(&token.value),
-            _ => clues::of_text(token.value.as_bytes()),
+            Form::Regex => prefilters::of_regex(&token.value),
+            _ => prefilters::of_text(token.value.as_bytes()),
         };
-        clues.extend(clues::of_text(key.as_bytes()));
+        prefilters.extend(prefilters::of_text(key.as_bytes()));
         let field = (key.to_owned(), comparison.or_else(|| Pattern::part(token))?);
-        Some(Self { field: Some(field), ..Self::new(None, &clues::best(clues), Decoding::Always) })
+        Some(Self { field: Some(field), ..Self::new(None, &prefilters::best(prefilters), Decoding::Always) })
     }
 
     /// `key:value` is a field where an entry has that field, and text anywhere, as in an ARN.

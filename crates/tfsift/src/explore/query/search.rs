@@ -246,7 +246,6 @@ impl Search {
         }
     }
 
-    #[inline]
     fn judge(&mut self, entry: &Entry, text: (&[u8], Range<usize>), log: &Log) {
         self.todo.start += 1;
         if self.calls.is_some() {

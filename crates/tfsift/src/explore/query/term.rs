@@ -131,7 +131,6 @@ impl IndexTest {
         log.loggers.iter().map(|it| it.provider.as_ref().is_some_and(|name| pattern.matches(name))).collect()
     }
 
-    #[inline]
     pub fn holds(&self, entry: &Entry, time: Option<Millis>, loggers: &[bool], log: &Log) -> bool {
         match self {
             Self::Level(levels) => entry.level.is_some_and(|level| levels.contains(f64::from(level as u8))),

@@ -86,7 +86,6 @@ impl Ranges {
         text.split(',').map(|part| range(part, &one)).collect::<Option<_>>().map(Self)
     }
 
-    #[inline]
     pub fn contains(&self, number: f64) -> bool {
         self.0.iter().any(|range| range.contains(&number))
     }

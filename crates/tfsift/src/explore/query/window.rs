@@ -1,9 +1,9 @@
-//! A stretch of whole entries, scanned as one for each clue however many entries it holds.
+//! A stretch of whole entries, scanned as one for each prefilter however many entries it holds.
 
 use std::ops::Range;
 
-use super::clues::is_stable;
 use super::needle::Needle;
+use super::prefilters::is_stable;
 use crate::log::Log;
 use crate::model::Entry;
 use crate::text::Scan;
@@ -12,8 +12,8 @@ use crate::text::Scan;
 #[derive(Default)]
 pub(super) struct Window {
     lowered: Vec<u8>,
-    /// For each term, for each string of its clues.
-    next_clues: Vec<Vec<Option<usize>>>,
+    /// For each term, for each string of its prefilters.
+    next_prefilters: Vec<Vec<Option<usize>>>,
     next_split: Option<usize>,
 }
 
@@ -23,12 +23,11 @@ impl Window {
 
     pub fn load(&mut self, text: &[u8]) {
         text.lower_into(&mut self.lowered);
-        self.next_clues.iter_mut().for_each(|next| next.fill(None));
+        self.next_prefilters.iter_mut().for_each(|next| next.fill(None));
         self.next_split = None;
     }
 
     /// Whether the needle of term number `term` is in `entry`, which is `range` of the loaded `text`.
-    #[inline]
     pub fn finds(
         &mut self,
         (term, needle): (usize, &Needle),
@@ -36,29 +35,28 @@ impl Window {
         entry: &Entry,
         log: &Log,
     ) -> bool {
-        let has_clues = self.has_clues(term, needle, &range);
-        if has_clues && needle.is_plain {
+        let has_prefilters = self.has_prefilters(term, needle, &range);
+        if has_prefilters && needle.is_plain {
             return true;
         }
-        let is_candidate = has_clues
+        let is_candidate = has_prefilters
             || advance(&mut self.next_split, range.start, |from| word_split_by_colour(text, from))
                 < range.end;
         is_candidate && needle.matches_entry(&text[range.clone()], || log.decode(entry, &text[range]))
     }
 
-    #[inline]
-    fn has_clues(&mut self, term: usize, needle: &Needle, range: &Range<usize>) -> bool {
-        if self.next_clues.len() <= term {
-            self.next_clues.resize(term + 1, Vec::new());
+    fn has_prefilters(&mut self, term: usize, needle: &Needle, range: &Range<usize>) -> bool {
+        if self.next_prefilters.len() <= term {
+            self.next_prefilters.resize(term + 1, Vec::new());
         }
-        let (lowered, next) = (&self.lowered, &mut self.next_clues[term]);
+        let (lowered, next) = (&self.lowered, &mut self.next_prefilters[term]);
         if next.is_empty() {
-            next.resize(needle.clues.iter().map(Vec::len).sum(), None);
+            next.resize(needle.prefilters.iter().map(Vec::len).sum(), None);
         }
         let mut first = 0;
-        needle.clues.iter().all(|clue| {
-            first += clue.len();
-            clue.iter().zip(&mut next[first - clue.len()..]).any(|(finder, next)| {
+        needle.prefilters.iter().all(|prefilter| {
+            first += prefilter.len();
+            prefilter.iter().zip(&mut next[first - prefilter.len()..]).any(|(finder, next)| {
                 let at = advance(next, range.start, |from| Some(from + finder.find(&lowered[from..])?));
                 at.saturating_add(finder.needle().len()) <= range.end
             })
@@ -67,7 +65,6 @@ impl Window {
 }
 
 /// The first place from `from` on, looked for only if the one found last lies before it.
-#[inline]
 fn advance(next: &mut Option<usize>, from: usize, find: impl FnOnce(usize) -> Option<usize>) -> usize {
     match *next {
         Some(at) if at >= from => at,
@@ -75,7 +72,7 @@ fn advance(next: &mut Option<usize>, from: usize, find: impl FnOnce(usize) -> Op
     }
 }
 
-/// The next colour codes that stand inside a word, where they would hide a clue.
+/// The next colour codes that stand inside a word, where they would hide a prefilter.
 fn word_split_by_colour(text: &[u8], mut from: usize) -> Option<usize> {
     loop {
         let start = from + memchr::memchr(0x1b, &text[from..])?;

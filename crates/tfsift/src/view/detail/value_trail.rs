@@ -27,7 +27,7 @@ pub fn add(view: &RunView, resource: &Resource, detail: &mut Detail) {
     }
 }
 
-/// The changes that are worth following, most telling first. A value that Terraform hides is never among them.
+/// The changes that are worth following, the likeliest to matter first. A value that Terraform hides is never among them.
 fn followed(resource: &Resource) -> Vec<&Change> {
     const MOST_TRIED: usize = 30;
     let is_changed = matches!(resource.action(), Some(Action::Update | Action::Replace));

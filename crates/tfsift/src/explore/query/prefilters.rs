@@ -7,15 +7,14 @@ use crate::text::Order;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 /// A match holds one of these, in lower case.
-pub(super) type Clue = Vec<Vec<u8>>;
+pub(super) type Prefilter = Vec<Vec<u8>>;
 
 /// No escaping or encoding in a log rewrites these.
-#[inline]
 pub(super) fn is_stable(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }
 
-pub(super) fn of_text(text: &[u8]) -> Vec<Clue> {
+pub(super) fn of_text(text: &[u8]) -> Vec<Prefilter> {
     let runs = text.split(|&byte| !is_stable(byte)).filter(|run| !run.is_empty());
     best(runs.map(|run| vec![run.to_ascii_lowercase()]).collect())
 }
@@ -24,7 +23,7 @@ fn parse(source: &str) -> Option<Hir> {
     regex_syntax::ParserBuilder::new().utf8(false).build().parse(source).ok()
 }
 
-pub(super) fn of_regex(source: &str) -> Vec<Clue> {
+pub(super) fn of_regex(source: &str) -> Vec<Prefilter> {
     parse(source).map(|hir| of_hir(&hir)).unwrap_or_default()
 }
 
@@ -44,7 +43,7 @@ pub(super) fn is_all_stable(source: &str) -> bool {
     parse(source).is_some_and(|hir| check(&hir))
 }
 
-fn of_hir(hir: &Hir) -> Vec<Clue> {
+fn of_hir(hir: &Hir) -> Vec<Prefilter> {
     const MOST_ALTERNATIVES: usize = 8;
     match hir.kind() {
         HirKind::Literal(literal) => of_text(&literal.0),
@@ -52,7 +51,8 @@ fn of_hir(hir: &Hir) -> Vec<Clue> {
         HirKind::Repetition(repetition) if repetition.min > 0 => of_hir(&repetition.sub),
         HirKind::Concat(parts) => best(parts.iter().flat_map(of_hir).collect()),
         HirKind::Alternation(branches) => {
-            let each: Option<Vec<Clue>> = branches.iter().map(|it| of_hir(it).into_iter().next()).collect();
+            let each: Option<Vec<Prefilter>> =
+                branches.iter().map(|it| of_hir(it).into_iter().next()).collect();
             each.map(|each| each.concat()).filter(|it| it.len() <= MOST_ALTERNATIVES).into_iter().collect()
         }
         _ => Vec::new(),
@@ -60,9 +60,9 @@ fn of_hir(hir: &Hir) -> Vec<Clue> {
 }
 
 /// The few longest, which are likely the rarest.
-pub(super) fn best(mut clues: Vec<Clue>) -> Vec<Clue> {
-    clues.order_by_key(|clue| std::cmp::Reverse(clue.iter().map(Vec::len).min()));
-    clues.dedup();
-    clues.truncate(4);
-    clues
+pub(super) fn best(mut prefilters: Vec<Prefilter>) -> Vec<Prefilter> {
+    prefilters.order_by_key(|prefilter| std::cmp::Reverse(prefilter.iter().map(Vec::len).min()));
+    prefilters.dedup();
+    prefilters.truncate(4);
+    prefilters
 }
