@@ -100,8 +100,9 @@ impl Follow {
         let Some(new) = new else {
             let verdict = Box::new(self.verdict(session, asked.run));
             let units = Units::of(&session.view(asked.run), overview::MOST_UNITS);
+            // Never 0 while the verdict is from `ahead`, whose calls have other numbers.
             let unlisted_bytes =
-                self.ahead.as_ref().map_or(0, |ahead| size(ahead).saturating_sub(self.listed.bytes));
+                self.ahead.as_ref().map_or(0, |ahead| size(ahead).saturating_sub(self.listed.bytes).max(1));
             return Ok(Refreshed::Same { is_running, unlisted_bytes, verdict, units });
         };
         let ahead = self.ahead.take();
@@ -215,7 +216,7 @@ impl Follow {
 }
 
 fn size(log: &Log) -> u64 {
-    log.sources[0].size
+    log.sources.iter().map(|source| source.size).sum()
 }
 
 /// The first entry of each run that is going on.
