@@ -65,6 +65,9 @@ fn likeness(console: &Facts, log: &Facts) -> i64 {
         _ => 1,
     };
     let (addresses, logged_addresses) = (blocks_named(console), blocks_named(log));
+    if logged == Some("init") && console.operation.is_none() && !addresses.is_empty() {
+        return 0;
+    }
     let summaries: HashSet<_> =
         console.reports.iter().map(|report| squash(&report.diagnostic.summary)).collect();
     let shares_address = !addresses.is_disjoint(&logged_addresses);

@@ -276,6 +276,9 @@ fn console_output_of_another_run_is_not_joined() {
         assert_eq!((both.runs.len() == 1, !has_notice), (is_joined, is_joined), "{console}");
         assert_eq!(both.runs[0].outcome, Failed, "{console}");
     }
+    let foreign = "╷\n│ Error: too late\n│ \n│   with other_thing.z,\n│   on main.tf line 1:\n╵\n";
+    let after_init = open_together(&[&(core_log("1.9.8", "init", &[]) + &log), foreign]);
+    assert_eq!(after_init.runs.iter().map(|run| run.errors.len()).collect::<Vec<_>>(), [0, 1, 1]);
 }
 
 #[test]

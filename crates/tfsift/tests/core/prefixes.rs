@@ -6,7 +6,7 @@ use tfsift::model::Outcome;
 use crate::support::{assert_same, core_log, excerpt, meaning, open, plugin, text};
 
 /// Each is given the line's number, and whether the line is console output.
-const PREFIXES: [fn(usize, bool) -> String; 20] = [
+const PREFIXES: [fn(usize, bool) -> String; 21] = [
     |n, _| format!("2027-01-02T19:38:47.{n:06}+00:00 ecs/terraform/0f1e2d3c4b5a "),
     |n, _| format!("\x1b_bk;t={}\x07", 1_798_918_727_000 + n),
     |_, is_console| format!("[19:38:47]{}:\t [Step 1/2] ", if is_console { ' ' } else { 'W' }),
@@ -28,6 +28,7 @@ const PREFIXES: [fn(usize, bool) -> String; 20] = [
     |n, _| format!("#12 {}.{:03} ", n / 100, n % 1000),
     |_, _| "tf-runner-7d9c main ".into(),
     |_, _| "infra:deploy: ".into(),
+    |n, _| format!("deploy: 2027/01/02 19:38:47.{n:06} main.go:17: out: "),
     |_, _| "基盤 │ ".into(),
 ];
 

@@ -87,10 +87,12 @@ impl Learner {
                         || !previous.is_empty() && prefix_to(end).length_in(previous) == Some(previous.len())
                 }
                 Some(console) => is_distinctive(console, inside),
-                // Terragrunt passes on what its libraries log, with Go's `2024/05/01` header.
-                None => {
-                    recognise::has_header(inside) && !(seems_own && inside.after_shape("9999/").is_some())
+                // Terragrunt passes on what its libraries log, with Go's `2024/05/01` header. With no
+                // level after it, that is any Go program's time, and so part of the prefix.
+                None if inside.after_shape("9999/").is_some() => {
+                    !seems_own && recognise::header(inside).is_some_and(|header| header.level.is_some())
                 }
+                None => recognise::has_header(inside),
             }
         })?;
         let prefix = prefix_to(end);
