@@ -27,6 +27,7 @@ function writeLog(path, bytes) {
   const start = [
     "[INFO] Terraform version: 1.9.8",
     `[INFO] CLI args: []string{"terraform", "apply"}`,
+    `[DEBUG] provider: starting plugin: path=${PLUGIN}`,
     `[DEBUG] provider: plugin started: path=${PLUGIN} pid=7`,
     "[DEBUG] Starting graph walk: walkApply",
     "[INFO] Starting apply for azurerm_mssql_server.db",
