@@ -55,6 +55,8 @@ pub enum Refusal {
     TooManyEntries,
     #[error("This log has more than {} runs. Split it.", limits::RUNS)]
     TooManyRuns,
+    #[error("The file could not be opened: {0}.")]
+    Unopened(std::io::Error),
     #[error("The file could not be read. It may have changed or moved since it was opened ({0}).")]
     Unreadable(#[from] std::io::Error),
 }

@@ -42,7 +42,7 @@ fn an_empty_or_odd_console_file_does_not_block_the_log() {
 #[test]
 fn a_folder_and_a_missing_file_exit_2_with_a_reason() {
     for (path, words) in
-        [(env!("CARGO_MANIFEST_DIR"), "This is a folder"), ("no-such.log", "could not be read")]
+        [(env!("CARGO_MANIFEST_DIR"), "This is a folder"), ("no-such.log", "could not be opened")]
     {
         let output = tfsift(&["report", path], "");
         assert_eq!(output.status.code(), Some(2));

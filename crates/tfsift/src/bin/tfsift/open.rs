@@ -93,8 +93,10 @@ impl OpenFile {
         }
         let file = match path.to_str() {
             Some("-") => spool(io::stdin().lock())?,
-            _ if path.metadata()?.is_file() => File::open(path)?,
-            _ => spool(File::open(path)?)?,
+            _ => {
+                let file = File::open(path).map_err(Refusal::Unopened)?;
+                if file.metadata()?.is_file() { file } else { spool(file)? }
+            }
         };
         Ok(Self { size: file.metadata()?.len(), file: file.into() })
     }
