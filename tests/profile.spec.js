@@ -68,3 +68,13 @@ test("speedscope loads the page's trace and the command line's", async ({ app, b
   const printed = execFileSync("target/release/tfsift", ["export", "trace", recordedPath("aws-apply-trace")]);
   expect(await tracksInSpeedscope(browser, printed)).toContain("Provider processes");
 });
+
+test("the wait for approval is no part of the plan's phase", async ({ app }) => {
+  await app.openRecorded("slow/approval-prompt");
+  await app.tab("Timeline");
+  // The last two phases are the plan and the apply.
+  await expect(app.rows("Timeline", "Phases")).toContainText("Apply");
+  const plan = await app.rows("Timeline", "Phases").locator(".bar.span").nth(-2).boundingBox();
+  const prompt = await app.rows("Timeline", "Wall clock").locator(".bar.prompt").boundingBox();
+  expect(plan.x + plan.width).toBeCloseTo(prompt.x, -1);
+});
