@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::windows::Region;
 use crate::log::Log;
-use crate::secrets::{Kind, Mask, Occurrence, Redactor, TextKind};
+use crate::secrets::{Mask, Occurrence, Redactor, TextKind};
 use crate::text::{Order, fingerprint};
 
 pub(super) struct Masks {
@@ -38,10 +38,10 @@ fn numbers(log: &Log, redactor: &mut Redactor) -> HashMap<u64, u32> {
     let urls = log.runs.iter().flat_map(|run| &run.exchanges).filter_map(|exchange| exchange.url.as_deref());
     for url in urls.filter(|url| seen.insert(fingerprint(url))).map(str::as_bytes) {
         let (mut shown, mut secrets, mut from) = (Vec::new(), Vec::new(), 0);
-        let found = redactor.chosen(&log.masker, url, TextKind::Message);
+        let found = redactor.selected(&log.masker, url, TextKind::Message);
         // Identifiers and random strings have stand-ins of their own.
         for place in
-            found.into_iter().filter(|place| !place.kind.is_identifier() && place.kind != Kind::Random)
+            found.into_iter().filter(|place| !place.kind.is_identifier() && !place.kind.is_unmarked())
         {
             shown.push(&url[from..place.range.start]);
             secrets.push(place.id);

@@ -138,7 +138,7 @@ fn text_to_copy(view: &RunView, sharing: &mut Sharing, what: Copyable) -> io::Re
         }
     };
     // These are for the user's own use, so their identifiers stay real.
-    Ok(printable(&sharing.without_extras(&masked)))
+    Ok(printable(&sharing.without_extras(log, &masked)))
 }
 
 impl ShareList {

@@ -9,7 +9,7 @@ use super::windows::{Step, Window, WindowReader};
 use crate::log::Log;
 use crate::model::Exchange;
 use crate::read::limits::ENTRY_BYTES;
-use crate::secrets::{BadPattern, Choices, Kind, Masked, OwnWord, Redactor, TextKind};
+use crate::secrets::{BadPattern, Choices, Kind, Masked, OwnWord, Redactor, Surveyed, TextKind};
 
 /// It remembers stand-ins, so that all exports of one log agree.
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Sharing {
         let reader = self.survey.get_or_insert_with(|| WindowReader::without_graph(log));
         let step = reader.step(|reader| {
             if let Some(window) = reader.window(log, None)? {
-                self.redactor.survey(window.text);
+                self.redactor.survey(window.text, Surveyed::read(window.text));
                 let length = window.own.len();
                 reader.advance(length);
             }
@@ -88,9 +88,9 @@ impl Sharing {
         self.redactor.unmatched()
     }
 
-    /// Masked text, less random-looking strings and the user's words. Its identifiers stay.
-    pub fn without_extras(&mut self, text: &Masked) -> Masked {
-        self.redactor.without_extras(text)
+    /// Masked text, less unmarked strings and the user's words. Its identifiers stay.
+    pub fn without_extras(&mut self, log: &Log, text: &Masked) -> Masked {
+        self.redactor.without_extras(&log.masker, text)
     }
 
     /// Writes about a megabyte more of the log's own text, redacted.
@@ -107,7 +107,7 @@ impl Sharing {
             loop {
                 let Some(window) = reader.window(log, ahead)? else { return Ok(()) };
                 let Window { text, own, is_cut, is_last, source, offset } = window;
-                let mut places = redactor.chosen(&log.masker, text, TextKind::File);
+                let mut places = redactor.selected(&log.masker, text, TextKind::File);
                 for place in &mut places {
                     place.mask = masks.at(source, offset + place.range.start as u64, place);
                 }

@@ -18,9 +18,7 @@ pub(super) fn is_one_of(word: &[u8], list: &[&str]) -> bool {
 
 /// Whether `word`, in any case, is in a list of lower-case words that spaces part.
 pub(super) fn is_listed(word: &[u8], list: &str) -> bool {
-    let is_edge = |at: usize| list.as_bytes().get(at).is_none_or(|&byte| byte == b' ');
-    let is_whole = |at: usize| is_edge(at.wrapping_sub(1)) && is_edge(at + word.len());
-    !word.is_empty() && list.as_bytes().find_iter(&word.to_ascii_lowercase()).any(is_whole)
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// `ami-0abc…`, a UUID or a commit, which the rest of the log is hard to follow without.

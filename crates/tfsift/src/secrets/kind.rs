@@ -21,6 +21,8 @@ pub enum Kind {
     Unreadable,
     /// A random-looking string that nothing shows to be harmless. Only exports replace it.
     Random,
+    /// A word that someone may have chosen as a password, and that nothing shows to be a name. Likewise.
+    Chosen,
     /// The user's own word or pattern.
     Custom,
     /// A subscription, tenant, account or directory object.
@@ -37,6 +39,11 @@ impl Kind {
         self >= Self::Account
     }
 
+    /// Nothing marks it, so it may be harmless. Its mask has a number, which keeps equal values equal.
+    pub fn is_unmarked(self) -> bool {
+        matches!(self, Self::Random | Self::Chosen)
+    }
+
     /// A heading for a list of them.
     pub fn label(self) -> &'static str {
         match self {
@@ -51,6 +58,7 @@ impl Kind {
             Self::Webhook => "Webhook URLs",
             Self::Unreadable => "Bytes that are not text",
             Self::Random => "Random-looking strings",
+            Self::Chosen => "Possible passwords",
             Self::Argument => "Command-line values",
             Self::Custom => "Your words and patterns",
             Self::Account => "Account, subscription and tenant ids",

@@ -4,8 +4,8 @@
 //! probed at every fifth byte, so the time does not depend on how many values there are, and there is
 //! no automaton to build.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
 use bstr::ByteSlice;
@@ -68,7 +68,7 @@ pub(super) struct KnownValues {
     offsets: Vec<u8>,
     /// Values that are too short for an anchor, in their spellings. They are hidden as whole words.
     short: Vec<(Vec<u8>, Kind, u64)>,
-    short_search: OnceCell<Option<AhoCorasick>>,
+    short_search: OnceLock<Option<AhoCorasick>>,
 }
 
 /// What a search found last, so that its other anchors do not find it again.

@@ -6,13 +6,14 @@
 //! ```
 //!
 //! `detect` finds secrets by where they stand and by their shape. `known` finds those values again,
-//! wherever and however they recur. Exports also lose the random-looking strings that `unmarked` finds.
+//! wherever and however they recur. Exports also lose what `unmarked` finds: strings that look generated or chosen.
 
 mod byte_pattern;
 mod classify;
 mod collector;
 mod detect;
 mod escape;
+mod finder;
 mod identifiers;
 mod keywords;
 mod kind;
@@ -29,9 +30,11 @@ mod scanner;
 mod spellings;
 mod state;
 mod suppressed;
+mod survey;
 mod tally;
 mod unmarked;
 mod unreadable;
+mod vocabulary;
 mod word_search;
 mod wrapping;
 
@@ -50,6 +53,7 @@ pub use own_words::{BadPattern, OwnWord};
 pub use redactor::Choices;
 pub(crate) use redactor::Redactor;
 pub(crate) use scanner::Scanner;
+pub(crate) use survey::Surveyed;
 pub(crate) use tally::{Excerpt, Tally};
 pub use tally::{Found, Group, Item, OwnWordCount};
 
@@ -85,6 +89,16 @@ fn identity(value: &[u8]) -> u64 {
         Some(_) => crate::text::fingerprint(&escape::canonical(value)[..]),
         None => crate::text::fingerprint(value),
     }
+}
+
+/// Ids and e-mail addresses are the same in either case, and `ec2-1-2-3-4` is `1.2.3.4`.
+fn identifier_id(value: &[u8]) -> u64 {
+    identity(
+        &value
+            .iter()
+            .map(|&byte| if byte == b'-' { b'.' } else { byte.to_ascii_lowercase() })
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// Puts places in order, on whole characters and within one line, and makes one of those that overlap.

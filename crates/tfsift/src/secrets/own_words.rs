@@ -2,13 +2,12 @@
 
 use std::fmt::Write;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use foldhash::HashSet;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::masks::is_in_mask;
+use super::vocabulary::is_terraforms;
 use super::{classify, escape};
 use crate::text::Scan;
 
@@ -80,8 +79,8 @@ impl Matcher {
             };
             // A word such as "red" must not match in what an earlier redaction left.
             ranges.retain(|range| !range.is_empty() && !is_in_mask(text, range));
-            let is_terraforms = matches!(&ranges[..], [range] if is_in_terraforms_words(text, range));
-            if !ranges.is_empty() && !is_terraforms {
+            let is_kept = matches!(&ranges[..], [range] if is_in_terraforms_words(text, range));
+            if !ranges.is_empty() && !is_kept {
                 found(&ranges);
             }
         }
@@ -129,14 +128,6 @@ fn any_escape(letter: char) -> String {
     format!("(?:{})", spellings.join("|"))
 }
 
-/// The words that many Terraform logs have in common, and the pairs of them in Terraform's fixed phrases.
-static VOCABULARY: LazyLock<HashSet<&str>> =
-    LazyLock::new(|| include_str!("vocabulary.txt").split_whitespace().collect());
-
-fn is_known(words: &[&[u8]]) -> bool {
-    bstr::join("+", words).to_ascii_lowercase().to_str().is_ok_and(|words| VOCABULARY.contains(words))
-}
-
 /// Whether hiding `range` would cut into a word such as "produced", or take a word out of a fixed phrase.
 fn is_in_terraforms_words(text: &[u8], range: &Range<usize>) -> bool {
     const LONGEST: usize = 40;
@@ -145,7 +136,7 @@ fn is_in_terraforms_words(text: &[u8], range: &Range<usize>) -> bool {
     }
     let word = word_around(text, range);
     if word != *range {
-        return is_known(&[&text[word]]);
+        return is_terraforms(&[&text[word]]);
     }
     let (before, said, after) = (&text[..word.start], &text[word.clone()], &text[word.end..]);
     let is_level = before.ends_with(b"[")
@@ -156,7 +147,7 @@ fn is_in_terraforms_words(text: &[u8], range: &Range<usize>) -> bool {
     let previous = escape::word(&text[..previous], previous, LONGEST, |byte| byte.is_ascii_alphabetic());
     let next = &after[after.iter().take(2).take_while(is_gap).count()..];
     let next = next.head(LONGEST).take_while(|byte| byte.is_ascii_alphabetic()).0;
-    is_level || is_known(&[&text[previous], said]) || is_known(&[said, next])
+    is_level || is_terraforms(&[&text[previous], said]) || is_terraforms(&[said, next])
 }
 
 /// The word that `range` is part of. In `CamelCase`, each capital begins one.

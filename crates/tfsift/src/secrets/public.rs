@@ -19,7 +19,21 @@ const PUBLIC_ENDS: &str = "id ids uid uuid guid oid tid kid identifier identifie
 /// Names under which a UUID is an id. For other strings they say too little.
 const UUID_ENDS: &str = "subscription subscriptions tenant principal client object owner role definition \
     resource scope group groups member members audience aud sub iss app application lock instance zone project \
-    network subnet volume policy source target parent activity transaction job task run token key";
+    network subnet volume policy source target parent activity transaction job task run token key \
+    server port router flavor snapshot disk image user account deployment assignment rule set pool listener \
+    workspace cluster node vm machine device record plan for of";
+
+/// The last word of a name whose value is a name or one of an API's constants.
+const NAME_ENDS: &str = "user username owner role group groups type types kind status state location locations \
+    region regions zone zones size sku tier family class action actions operation method mode namespace database \
+    schema table cluster project label title path file dir directory url uri endpoint address server provider \
+    module source resource service application environment team alias slug prefix suffix pool node network subnet \
+    repo repository branch org organization workspace stack engine runtime format protocol os platform publisher \
+    offer template profile policy queue topic target agent datastore storage model vendor category reason rpc \
+    attribute package chart release instance vm container volume city country timezone by lang locale";
+
+/// The last word of a name whose value is a sentence.
+const SENTENCE_ENDS: &str = "description message summary detail details error comment comments notes display";
 
 /// Path segments that a secret follows, though they sound like any collection.
 const SECRET_FOLDERS: &str = "hooks webhooks tokens keys apikeys secrets passwords credentials sessions \
@@ -56,6 +70,30 @@ pub(super) fn is_uuid_name(name: &[u8]) -> bool {
     let words = names::Words::of(names::last_part(name));
     (is_listed(words.last(), UUID_ENDS) || words.letters().ends_with(b"id"))
         && names::rule_for(name).is_none()
+}
+
+/// Whether a word under this name is a name itself, and no password.
+pub(super) fn is_name_of_name(name: &[u8]) -> bool {
+    let words = names::Words::of(names::last_part(name));
+    is_listed(words.last(), NAME_ENDS) && names::rule_for(name).is_none() || is_public_name(name)
+}
+
+/// Whether several words under this name are a title or a sentence, and no passphrase.
+pub(super) fn is_name_of_words(name: &[u8]) -> bool {
+    is_listed(names::Words::of(name).last(), SENTENCE_ENDS) || is_name_of_name(name)
+}
+
+/// Whether the segment of a path before `start` says that a secret follows, as `/password/` does.
+pub(super) fn is_secret_folder(text: &[u8], start: usize) -> bool {
+    let folder = text[..start].before("/").map(|path| escape::word(path, path.len(), 40, names::is_name_byte));
+    folder.is_some_and(|folder| is_listed(&text[folder], "password passwd pass pwd token key apikey auth login"))
+}
+
+/// Whether the last segments of a path are about tokens, so that what follows may be one.
+pub(super) fn is_path_of_secret(path: &[u8]) -> bool {
+    const WORDS: &str = "acl token tokens apikey apikeys session sessions secret password hook hooks webhook \
+        invite invites invitation invitations ping push auth login activate verify reset unwrap license licence";
+    path.rsplit_str("/").skip(1).take(2).any(|segment| is_listed(segment, WORDS))
 }
 
 /// Whether what follows this segment of a path is a resource's id.

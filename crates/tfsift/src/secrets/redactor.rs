@@ -6,14 +6,15 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::detect::Detection;
+use super::finder::Finder;
 use super::identifiers::{self, StandIns};
 use super::known::{Extent, KnownValues, Union};
 use super::own_words::{BadPattern, Matcher, OwnWord};
-use super::wrapping::Joined;
+use super::survey::{Survey, Surveyed};
+use super::unmarked::Harmless;
 use super::{
-    Collector, Kind, MASK, Masked, Masker, Occurrence, TextKind, classify, identity, keywords, merge,
-    randomness, spellings, unmarked,
+    Kind, MASK, Masked, Masker, Occurrence, TextKind, classify, identifier_id, identity, keywords, merge,
+    spellings,
 };
 use crate::text::fingerprint;
 
@@ -41,8 +42,9 @@ pub(crate) struct Redactor {
     keep: HashSet<u64>,
     keep_identifiers: bool,
     keep_secrets: bool,
-    /// Each with whether it has matched.
-    own_words: Vec<(Matcher, bool)>,
+    own_words: Vec<Matcher>,
+    /// The ids of those that have matched.
+    matched: HashSet<u64>,
     /// The user's words in base64 and hex.
     words: KnownValues,
     /// Identifiers, and any secrets in the entries that the pass skips.
@@ -53,44 +55,20 @@ pub(crate) struct Redactor {
     /// Of the masker's values, `words` and `learned`.
     union: Option<Union>,
     stand_ins: StandIns,
-    /// The secrets that the survey has met so far.
-    surveyed: Collector,
+    survey: Survey,
     is_surveyed: bool,
-    /// The fingerprints of the random-looking parts that some place shows to be public.
-    public_parts: HashSet<u64>,
+    harmless: Harmless,
     /// The numbers in the masks, by the id of the value.
     numbers: HashMap<u64, u32>,
-    last_number: u32,
-    /// The random-looking strings that the survey has met so far, in order, each with its parts.
-    unnumbered: Vec<(u64, Vec<u64>)>,
     removed: HashSet<(Kind, u64)>,
-}
-
-/// An id is the same string alone, in a path or after a prefix, so it is known by its long parts.
-fn long_parts(string: &[u8]) -> impl Iterator<Item = u64> {
-    let parts =
-        randomness::parts(string).filter(|part| part.len() >= classify::SHORTEST_SPREAD).map(fingerprint);
-    let is_one_value = classify::is_uuid(string)
-        || randomness::parts(string).all(|part| part.len() < classify::SHORTEST_SPREAD);
-    let whole = is_one_value.then(|| fingerprint(string));
-    whole.into_iter().chain(parts.take(if is_one_value { 0 } else { 8 }))
-}
-
-/// Ids and e-mail addresses are the same in either case, and `ec2-1-2-3-4` is `1.2.3.4`.
-fn identifier_id(value: &[u8]) -> u64 {
-    identity(
-        &value
-            .iter()
-            .map(|&byte| if byte == b'-' { b'.' } else { byte.to_ascii_lowercase() })
-            .collect::<Vec<_>>(),
-    )
 }
 
 impl Redactor {
     /// Replaces the earlier choices, unless a pattern is invalid.
     pub fn choose(&mut self, choices: &Choices) -> Result<(), BadPattern> {
         let words = choices.own_words.iter().filter(|word| !word.as_str().trim().is_empty());
-        self.own_words = words.map(|word| Ok((Matcher::new(word)?, false))).collect::<Result<_, _>>()?;
+        self.own_words = words.map(Matcher::new).collect::<Result<_, _>>()?;
+        self.matched.clear();
         (self.words, self.union) = (KnownValues::default(), None);
         for word in &choices.own_words {
             if let OwnWord::Text(text) = word
@@ -106,42 +84,27 @@ impl Redactor {
         Ok(())
     }
 
-    /// Takes the next part of the log. All of it is read before anything is written, since an account id
-    /// can be in a bucket's name long before an ARN shows what it is.
-    pub fn survey(&mut self, text: &[u8]) {
-        let detections = self.learn(text, TextKind::File);
-        self.surveyed.remember_all(text, detections, 0);
-        self.surveyed.search_joined(text, &Joined::at_column(text));
-        unmarked::find(text, &mut |string| {
-            let value = &text[string.range];
-            if string.is_public {
-                self.public_parts.extend(long_parts(value));
-            } else if self.numbers.insert(identity(value), 0).is_none() {
-                self.unnumbered.push((identity(value), long_parts(value).collect()));
-            }
-        });
+    /// Takes the next part of the log.
+    pub fn survey(&mut self, text: &[u8], part: Surveyed) {
+        for (range, kind) in &part.identifiers {
+            self.learn_identifier(&text[range.clone()], *kind);
+        }
+        self.survey.add(text, part);
     }
 
     pub fn end_survey(&mut self, masker: &Masker) {
-        std::mem::take(&mut self.surveyed).without(&masker.secrets).add_to(&mut self.learned);
-        (self.union, self.is_surveyed) = (None, true);
+        let (harmless, suspects) = std::mem::take(&mut self.survey).finish(masker, &mut self.learned);
+        (self.harmless, self.union, self.is_surveyed) = (harmless, None, true);
         // Numbers follow the order of the log, so that every export of it has the same ones.
-        self.numbers.retain(|_, number| *number > 0);
-        for (id, parts) in std::mem::take(&mut self.unnumbered) {
-            if !parts.iter().all(|part| self.public_parts.contains(part)) && !masker.secrets.has(id) {
-                self.number(id);
-            }
+        for id in suspects {
+            self.number(id);
         }
     }
 
     /// The number for the mask of the value `id`.
     pub fn number(&mut self, id: u64) -> u32 {
-        let number = self.numbers.entry(id).or_default();
-        if *number == 0 {
-            self.last_number += 1;
-            *number = self.last_number;
-        }
-        *number
+        let next = self.numbers.len() as u32 + 1;
+        *self.numbers.entry(id).or_insert(next)
     }
 
     pub fn removed(&self) -> Vec<(Kind, usize)> {
@@ -151,24 +114,24 @@ impl Redactor {
     }
 
     pub(super) fn own_words(&self) -> impl Iterator<Item = &Matcher> {
-        self.own_words.iter().map(|(matcher, _)| matcher)
+        self.own_words.iter()
     }
 
     pub fn unmatched(&self) -> impl Iterator<Item = &OwnWord> {
-        self.own_words.iter().filter(|(_, has_matched)| !has_matched).map(|(matcher, _)| &matcher.word)
+        let words = self.own_words.iter().map(|matcher| &matcher.word);
+        words.filter(|word| !self.matched.contains(&fingerprint(word.as_str())))
     }
 
     pub fn is_surveyed(&self) -> bool {
         self.is_surveyed
     }
 
-    /// Learns the identifiers in `text`, and returns the secrets that the same pass finds.
-    fn learn(&mut self, text: &[u8], text_kind: TextKind) -> Vec<Detection> {
+    fn learn_identifiers(&mut self, text: &[u8], text_kind: TextKind) {
         keywords::find(text, text_kind.scope(), text_kind.reach(), |at, keyword| {
             if let Some((range, kind)) = identifiers::named(text, at, keyword, |_| false) {
                 self.learn_identifier(&text[range], kind);
             }
-        })
+        });
     }
 
     fn learn_identifier(&mut self, value: &[u8], kind: Kind) {
@@ -189,6 +152,12 @@ impl Redactor {
         self.union = None;
     }
 
+    pub fn finder<'a>(&'a mut self, masker: &'a Masker) -> Finder<'a> {
+        let known = [masker.known(), &self.words, &self.learned];
+        let union = self.union.get_or_insert_with(|| Union::of(&known));
+        Finder { known, union, people: &self.people, harmless: &self.harmless, own_words: &self.own_words }
+    }
+
     /// Everything that could be hidden or replaced in `text`, whether or not the user keeps it.
     pub(super) fn occurrences(
         &mut self,
@@ -197,81 +166,43 @@ impl Redactor {
         text_kind: TextKind,
     ) -> Vec<Occurrence> {
         if !self.is_surveyed {
-            self.learn(text, text_kind);
+            self.learn_identifiers(text, text_kind);
         }
-        let mut places = text_kind.occurrences(text);
-        let sets = [masker.known(), &self.words, &self.learned];
-        self.union.get_or_insert_with(|| Union::of(&sets)).find(sets, text, &mut places);
-        let mut found = |range: Range<usize>, kind| {
-            places.push(Occurrence::new(range.clone(), kind, identifier_id(&text[range])))
-        };
-        identifiers::find_shaped(text, &mut found);
-        let is_person = |name: &[u8]| !self.people.is_empty() && self.people.contains(&identifier_id(name));
-        let detections = keywords::find(text, text_kind.scope(), text_kind.reach(), |at, keyword| {
-            if let Some((range, kind)) = identifiers::named(text, at, keyword, is_person) {
-                found(range, kind);
-            }
-        });
-        places.extend(
-            detections.into_iter().map(|detection| Occurrence::of(text, detection.range, detection.kind)),
-        );
-        self.find_random(text, text_kind, &mut places);
-        self.find_own_words(text, &mut places);
-        places
+        self.finder(masker).find(text, text_kind)
     }
 
-    /// Adds the random-looking strings that are neither public nor among `places` already.
-    fn find_random(&mut self, text: &[u8], text_kind: TextKind, places: &mut Vec<Occurrence>) {
-        if matches!(text_kind, TextKind::Named(name) if super::public::is_public_name(name.as_bytes())) {
-            return;
-        }
-        let mut taken: Vec<_> = places.iter().map(|place| place.range.clone()).collect();
-        taken.sort_unstable_by_key(|range| range.start);
-        let (mut taken, mut taken_until) = (taken.into_iter().peekable(), 0);
-        unmarked::find(text, &mut |unmarked::RandomString { range, is_public }| {
-            while let Some(next) = taken.next_if(|next| next.start <= range.start) {
-                taken_until = taken_until.max(next.end);
-            }
-            let value = &text[range.clone()];
-            let is_left = is_public
-                || taken_until >= range.end
-                || identifiers::is_stand_in(value)
-                || long_parts(value).all(|part| self.public_parts.contains(&part));
-            if !is_left {
-                let mut place = Occurrence::of(text, range, Kind::Random);
+    /// Gives the unmarked strings their numbers, and notes which of the user's words have matched.
+    pub(super) fn note(&mut self, places: &mut [Occurrence]) {
+        for place in places {
+            if place.kind.is_unmarked() {
                 place.mask.number = Some(self.number(place.id));
-                places.push(place);
+            } else if place.kind == Kind::Custom {
+                self.matched.insert(place.id);
             }
-        });
-    }
-
-    fn find_own_words(&mut self, text: &[u8], places: &mut Vec<Occurrence>) {
-        for (matcher, has_matched) in &mut self.own_words {
-            let id = fingerprint(matcher.word.as_str());
-            matcher.find(text, |ranges| {
-                *has_matched = true;
-                places.extend(ranges.iter().map(|range| Occurrence::new(range.clone(), Kind::Custom, id)));
-            });
         }
     }
 
-    /// Masked text, less random-looking strings and the user's words. Its identifiers stay.
-    pub fn without_extras(&mut self, text: &Masked) -> Masked {
+    /// Masked text, less unmarked strings and the user's words. Its identifiers stay.
+    pub fn without_extras(&mut self, masker: &Masker, text: &Masked) -> Masked {
         let (text, mut places) = (text.as_bytes(), Vec::new());
         self.words.find(text, &mut places);
-        self.find_random(text, TextKind::Message, &mut places);
-        self.find_own_words(text, &mut places);
-        self.leave_kept(&mut places);
-        merge(text, &mut places);
+        self.finder(masker).add_extras(text, TextKind::Message, &mut places);
+        self.select(text, &mut places);
         self.replaced(text, 0..text.len(), &places)
     }
 
     /// What is hidden or replaced in `text`, in order and apart.
-    pub fn chosen(&mut self, masker: &Masker, text: &[u8], text_kind: TextKind) -> Vec<Occurrence> {
+    pub fn selected(&mut self, masker: &Masker, text: &[u8], text_kind: TextKind) -> Vec<Occurrence> {
         let mut places = self.occurrences(masker, text, text_kind);
-        self.leave_kept(&mut places);
-        merge(text, &mut places);
+        self.select(text, &mut places);
         places
+    }
+
+    /// Leaves of a finder's `places` those that the user does not keep, in order and apart.
+    pub fn select(&mut self, text: &[u8], places: &mut Vec<Occurrence>) {
+        self.note(places);
+        self.leave_kept(places);
+        merge(text, places);
     }
 
     fn leave_kept(&self, places: &mut Vec<Occurrence>) {
@@ -315,7 +246,7 @@ impl Redactor {
 
     /// `text` as it may be shared.
     pub fn text(&mut self, masker: &Masker, text: &str, text_kind: TextKind) -> Masked {
-        let places = self.chosen(masker, text.as_bytes(), text_kind);
+        let places = self.selected(masker, text.as_bytes(), text_kind);
         self.replaced(text.as_bytes(), 0..text.len(), &places)
     }
 

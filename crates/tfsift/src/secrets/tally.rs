@@ -109,6 +109,7 @@ impl View<'_> {
 impl Tally {
     pub fn add(&mut self, redactor: &mut Redactor, masker: &Masker, excerpt: Excerpt) {
         let mut places = redactor.occurrences(masker, excerpt.text, TextKind::File);
+        redactor.note(&mut places);
         merge(excerpt.text, &mut places);
         self.count_own_words(redactor, &excerpt);
         self.count(&mut View { redactor, excerpt, places: &places });

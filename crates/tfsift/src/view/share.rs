@@ -49,11 +49,14 @@ pub(crate) fn rows(view: &RunView, found: &Found, kept: &[u64], window: &Window)
     let total = |test: fn(Kind) -> bool| {
         found.groups.iter().filter(|group| test(group.kind)).map(|group| group.distinct).sum()
     };
-    let secrets = Masked::count(total(|kind| !kind.is_identifier() && kind != Kind::Random), "secret");
-    let secrets = match total(|kind| kind == Kind::Random) {
-        0 => secrets,
-        random => masked!("{}, {}", secrets, Masked::count(random, "random-looking string")),
-    };
+    let mut secrets = Masked::count(total(|kind| !kind.is_identifier() && !kind.is_unmarked()), "secret");
+    let unmarked = [
+        (total(|kind| kind == Kind::Random), "random-looking string"),
+        (total(|kind| kind == Kind::Chosen), "possible password"),
+    ];
+    for (count, noun) in unmarked.into_iter().filter(|(count, _)| *count > 0) {
+        secrets = masked!("{}, {}", secrets, Masked::count(count, noun));
+    }
     let identifiers = Masked::count(total(Kind::is_identifier), "identifier");
     let keeping =
         (!kept.is_empty()).then(|| Rich::toned(Tone::Caution, number(kept.len()) + " kept as logged"));

@@ -104,7 +104,7 @@ fn redact_says_what_it_removed_and_how_to_keep_it() {
     fs::write(folder.path().join("in.log"), format!("{BANNER}{text}")).unwrap();
     assert_eq!(
         String::from_utf8(run(&folder, "redact in.log --hide absent").stderr).unwrap(),
-        "Hid 1 secret and 2 random-looking strings, and replaced 1 identifier.\n\
+        "Hid 1 secret, 2 random-looking strings and 0 possible passwords, and replaced 1 identifier.\n\
          `absent` matched nothing.\n\
          `--list` shows each. To leave one as it is, add `--keep VALUE` or `--keep REDACTED-N`.\n"
     );

@@ -8,6 +8,7 @@ mod exports;
 mod places;
 mod planted;
 mod recorded;
+mod unmarked;
 
 use tfsift::Log;
 use tfsift::export::{self, Export, Sharing};
@@ -59,12 +60,21 @@ fn markdown(log: &Log) -> String {
     written(log, &mut Sharing::default(), Export::markdown(log.main_run()))
 }
 
+/// What is made to be shared, each with its name.
+fn shared_outputs(log: &Log) -> Vec<(&'static str, String)> {
+    let mut all = vec![("redact", redacted(log)), ("har", har(log)), ("markdown", markdown(log))];
+    for exchange in log.runs.iter().flat_map(|run| &run.exchanges) {
+        all.push(("curl", export::curl(log, &mut Sharing::default(), exchange).unwrap().into()));
+    }
+    all
+}
+
 /// Everything that can be shown or saved of a log, each with its name.
 fn outputs(log: &Log) -> Vec<(&'static str, String)> {
     let masker = &log.masker;
     let report = serde_json::to_string(&tfsift::export::json::json(log)).unwrap();
-    let mut all =
-        vec![("redact", redacted(log)), ("har", har(log)), ("markdown", markdown(log)), ("report", report)];
+    let mut all = shared_outputs(log);
+    all.push(("report", report));
     for entry in log.entries(0) {
         let bytes = log.read(entry.source, entry.bytes.clone()).unwrap();
         let text = log.decode(&entry, &bytes);
@@ -75,7 +85,6 @@ fn outputs(log: &Log) -> Vec<(&'static str, String)> {
         all.extend(text.fields.iter().map(|(name, value)| ("field", masker.value(name, value).into())));
     }
     for exchange in log.runs.iter().flat_map(|run| &run.exchanges) {
-        all.push(("curl", export::curl(log, &mut Sharing::default(), exchange).unwrap().into()));
         for side in [log.request(exchange), log.response(exchange)].into_iter().flat_map(Result::unwrap) {
             all.push(("body", masker.body(exchange, &String::from_utf8_lossy(&side.body)).into()));
             all.extend(side.headers.iter().map(|(name, value)| ("header", masker.value(name, value).into())));

@@ -6,11 +6,26 @@ use proptest::test_runner::RngSeed;
 use crate::*;
 
 const MEMORABLE: [&str; 2] = ["Winterjacket7", "kiwi42x"];
+const PLAIN: [&str; 3] = ["sunflower", "Marmalade", "dragon7"];
+const CHOSEN: [&str; 12] = [
+    "Nutmeg-Otter",
+    "Oktoberfest24",
+    "Wombat.Jam3",
+    "velvet_Badger77",
+    "bluewhale2019",
+    "rustybicycle",
+    "Gl4cierMuffin",
+    "Maple&Syrup77",
+    "Summer2024",
+    "Open4Business",
+    "correct-horse-battery-staple",
+    "Grüße2024",
+];
 const GENERATED: [&str; 3] = ["Qm2Zk4Lp0Vb6Nc8Hs1Jt", "k3$Lp(9x]Q_v{2Zm", "9f8c1b7e3a5d4c2f6e0b8a7d5c3e1f94"];
 
 fn places(section: &str) -> impl Iterator<Item = String> {
     let lines = include_str!("places.txt").lines().skip_while(move |line| *line != section).skip(1);
-    lines.take_while(|line| !["[text]", "[anywhere]"].contains(line)).map(|line| line.replace('⏎', "\n"))
+    lines.take_while(|line| !["[text]", "[near]", "[anywhere]"].contains(line)).map(|line| line.replace('⏎', "\n"))
 }
 
 /// A diagnostic as Terraform prints it: wrapped between words, in a coloured box.
@@ -50,9 +65,9 @@ fn leaks(text: &str, secret: &str, is_marked: bool) -> Vec<&'static str> {
             <= text.matches(secret).count().max(1)
     };
     let pieces: Vec<_> = secret.as_bytes().windows(5).filter(is_own).map(String::from_utf8_lossy).collect();
-    let outputs = outputs(&open(text)).into_iter();
+    let outputs = if is_marked { outputs(&open(text)) } else { shared_outputs(&open(text)) };
     let mut names: Vec<_> = outputs
-        .filter(|(name, _)| is_marked || ["redact", "har", "markdown", "curl"].contains(name))
+        .into_iter()
         .filter(|(_, output)| pieces.iter().any(|piece| output.contains(&**piece)))
         .map(|(name, _)| name)
         .collect();
@@ -65,7 +80,7 @@ fn assert_hidden(section: &str, secrets: &[&str], forms: &[fn(&str) -> String]) 
     for place in places(section) {
         for secret in secrets {
             for (number, form) in forms.iter().enumerate() {
-                let names = leaks(&form(&place.replace('§', secret)), secret, section != "[anywhere]");
+                let names = leaks(&form(&place.replace('§', secret)), secret, !["[near]", "[anywhere]"].contains(&section));
                 if !names.is_empty() {
                     wrong += &format!("{place:?} with {secret} in form {number}: {names:?}\n");
                 }
@@ -97,6 +112,17 @@ fn marked_secrets_go_from_every_output() {
 #[test]
 fn generated_strings_go_from_exports_wherever_they_are() {
     assert_hidden("[anywhere]", &GENERATED, &[relayed, in_body]);
+}
+
+#[test]
+fn chosen_passwords_go_from_exports_wherever_they_are() {
+    assert_hidden("[anywhere]", &CHOSEN, &[relayed, in_body]);
+}
+
+#[test]
+fn even_a_plain_word_goes_from_exports_near_a_cue() {
+    let secrets = [&PLAIN[..], &CHOSEN[..3], &GENERATED[..1]].concat();
+    assert_hidden("[near]", &secrets, &[|text| format!("{PLUGIN}Sent:\n{text}\n"), in_body]);
 }
 
 #[test]

@@ -127,14 +127,16 @@ fn summary(sharing: &Sharing, out: &mut dyn Write) -> io::Result<()> {
     let removed = sharing.removed();
     let total =
         |test: fn(Kind) -> bool| removed.iter().filter(|(kind, _)| test(*kind)).map(|(_, count)| count).sum();
-    let is_secret =
-        |kind: Kind| !kind.is_identifier() && ![Kind::Random, Kind::Unreadable, Kind::Custom].contains(&kind);
-    let (secrets, random) = (total(is_secret), total(|kind| kind == Kind::Random));
-    let (secrets, identifiers) = (count(secrets, "secret"), count(total(Kind::is_identifier), "identifier"));
+    let is_secret = |kind: Kind| {
+        !kind.is_identifier() && !kind.is_unmarked() && ![Kind::Unreadable, Kind::Custom].contains(&kind)
+    };
     writeln!(
         out,
-        "Hid {secrets} and {}, and replaced {identifiers}.",
-        count(random, "random-looking string")
+        "Hid {}, {} and {}, and replaced {}.",
+        count(total(is_secret), "secret"),
+        count(total(|kind| kind == Kind::Random), "random-looking string"),
+        count(total(|kind| kind == Kind::Chosen), "possible password"),
+        count(total(Kind::is_identifier), "identifier")
     )?;
     if let unreadable @ 1.. = total(|kind| kind == Kind::Unreadable) {
         writeln!(out, "Left out {} that could not be read as text.", count(unreadable, "line"))?;
@@ -143,7 +145,7 @@ fn summary(sharing: &Sharing, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "`{}` matched nothing.", printable(word.as_str()))?;
     }
     if !removed.is_empty() {
-        let by_number = if random > 0 { " or `--keep REDACTED-N`" } else { "" };
+        let by_number = if total(Kind::is_unmarked) > 0 { " or `--keep REDACTED-N`" } else { "" };
         writeln!(out, "`--list` shows each. To leave one as it is, add `--keep VALUE`{by_number}.")?;
     }
     Ok(())

@@ -8,7 +8,8 @@ use bstr::ByteSlice;
 
 use super::names::{self, Rule, Test};
 use super::{Reach, Search, shell};
-use crate::secrets::{Kind, classify, escape, unmarked};
+use crate::secrets::unmarked::{Standing, random};
+use crate::secrets::{Kind, classify, escape};
 use crate::text::Scan;
 
 const PASSWORD: Rule = Rule { kind: Kind::Password, test: Test::Any };
@@ -368,10 +369,10 @@ impl Search<'_> {
 
     pub(super) fn random_strings(&mut self, range: Range<usize>, kind: Kind) {
         let text = self.text;
-        unmarked::find(&text[range.clone()], &mut |string| {
-            let found = range.start + string.range.start..range.start + string.range.end;
+        random::find(&text[range.clone()], &mut |string, standing| {
+            let found = range.start + string.start..range.start + string.end;
             // A commit and an id are what the rest of the log is about.
-            if !string.is_public && !classify::is_id(&text[found.clone()]) {
+            if standing != Standing::Harmless && !classify::is_id(&text[found.clone()]) {
                 self.push(found.clone(), kind, true, Some(found.start));
             }
         });

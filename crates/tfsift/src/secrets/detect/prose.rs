@@ -10,9 +10,8 @@ use crate::secrets::escape::{self, letter};
 use crate::secrets::{Kind, classify};
 use crate::text::Scan;
 
-/// As in `var.db_password is "…"` and `reg add`. The digits say how a network device's password is encoded.
-const LINKS: [&str; 11] =
-    ["/t REG_SZ ", "/d ", "is ", "is: ", "was ", "to ", "of ", "value ", "0 ", "5 ", "7 "];
+/// As in `var.db_password is "…"`.
+const LINKS: [&str; 6] = ["is ", "is: ", "was ", "to ", "of ", "value "];
 
 impl Search<'_> {
     pub(super) fn prose(&mut self, name: Range<usize>) {
@@ -56,7 +55,7 @@ impl Search<'_> {
             let is_variable = text[name.clone()].contains(&b'.') && text[..start].ends_with(b" is ");
             let is_sure = comma.is_none() && (is_password || is_variable);
             self.literal(start, if is_sure { rule } else { rule.requiring(Test::NotWords) });
-        } else if is_setting() || is_password && is_chosen(&text[word.clone()]) {
+        } else if is_setting() || is_password && classify::may_be_password(&text[word.clone()]) {
             self.take(word, rule, Some(name.start));
         } else if !classify::is_id(&text[word.clone()])
             || rule.test == Test::Any && word.len() > 12 && rule.kind == Kind::Token
@@ -81,41 +80,6 @@ impl Search<'_> {
         }
     }
 
-    /// An `expect` script answers a prompt for a password with `send "…"`.
-    pub(super) fn sent_answer(&mut self, at: usize) {
-        let prompt = &self.text[at.saturating_sub(200)..at];
-        let is_asked =
-            prompt.rsplit_once_str("expect ").is_some_and(|(_, asked)| asked.contains_str("assword"));
-        if is_asked && let Some(rule) = names::rule_for(b"password") {
-            self.literal(at + "send ".len(), rule);
-        }
-    }
-
-    /// The id of a `random_id` or a `random_string` is its value: `random_string.db_password: … [id=…]`.
-    pub(super) fn random_id(&mut self, at: usize) {
-        let (text, start) = (self.text, at + " [id=".len());
-        let before = &text[at.saturating_sub(300)..at];
-        let line = before.rsplit_str("\n").next().unwrap_or(before);
-        let makers = ["random_id.", "random_string.", "random_uuid."];
-        let name = makers.iter().find_map(|maker| Some(line.rsplit_once_str(maker)?.1));
-        let rule = name.and_then(|name| names::rule_for(name.take_while(names::is_name_byte).0));
-        let rest = text[start..].head(1024).lines().next().unwrap_or_default();
-        if let Some((rule, length)) = rule.zip(rest.rfind_byte(b']')) {
-            self.push(start..start + length, rule.kind, length >= classify::SHORTEST_SPREAD, None);
-        }
-    }
-
-    /// Go cuts a URL at a `#`, `?` or `/` in its password, and quotes what came before as a bad port.
-    pub(super) fn refused_port(&mut self, at: usize) {
-        let rest = self.text[at..].head(300);
-        if let Some((colon, end)) = rest.find("\":").zip(rest.find("\" after host")) {
-            let port = rest.get(colon + 2..end).unwrap_or_default().trim_end_with(|letter| letter == '\\');
-            if !port.is_empty() {
-                self.push(at + colon + 2..at + colon + 2 + port.len(), Kind::Password, false, None);
-            }
-        }
-    }
-
     /// Terraform shows the values in a failed expression: `var.licence is "…"`.
     pub(super) fn shown_value(&mut self, at: usize) {
         let text = self.text;
@@ -130,23 +94,9 @@ impl Search<'_> {
     }
 }
 
-/// People join words with signs too, which names seldom do along with a capital and a digit.
-fn is_chosen(word: &[u8]) -> bool {
-    let is_mixed = [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit]
-        .iter()
-        .all(|is_of_class| word.iter().any(is_of_class));
-    classify::may_be_password(word) || is_mixed && word.len() >= 8 && word.find_byteset("/:=(").is_none()
-}
-
 /// `login ann password X`, `configure set aws_secret_access_key X`, or `requirepass X` as a whole line.
 fn is_setting(text: &[u8], name: &Range<usize>, value_end: usize) -> bool {
-    let has_encoding = text[name.end..].starts_with_any(&[" 0 ", " 5 ", " 7 "]);
     let (before, name) = (&text[name.start.saturating_sub(120)..name.start], &text[name.clone()]);
-    // A network device's `enable secret 0 X`.
-    if has_encoding && value::ends_line(text, value_end) || before.ends_with(b"enable ") && name == b"secret"
-    {
-        return true;
-    }
     // The name can end a longer key, as in `npm config set //host/:_authToken X`.
     let before_key = before.trim_end_with(|letter| letter != ' ');
     match name {

@@ -7,24 +7,21 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use wide::u8x16;
 
-use super::detect::names::{self, is_name_byte};
-use super::escape::{self, letter};
-use super::{classify, public, randomness};
+use super::Standing;
+use super::label::{self, Labels};
+use crate::secrets::detect::names::{self, is_name_byte};
+use crate::secrets::escape::{self, letter};
+use crate::secrets::{classify, public, randomness};
 use crate::text::{Scan, fingerprint};
 
-pub(super) struct RandomString {
-    pub range: Range<usize>,
-    pub is_public: bool,
-}
-
 /// Calls `found` with each random-looking string in `text`, in order.
-pub(super) fn find(text: &[u8], found: &mut dyn FnMut(RandomString)) {
+pub(in crate::secrets) fn find(text: &[u8], found: &mut dyn FnMut(Range<usize>, Standing)) {
     let mut search = Search {
         text,
         found,
         count: 0,
         until: 0,
-        list_name: 0..0,
+        labels: Labels::new(text),
         certificates: public::Certificates::new(text),
         dull_words: vec![0; if text.len() > 1 << 14 { 1024 } else { 1 }],
     };
@@ -81,12 +78,11 @@ impl Suspects {
 
 struct Search<'a> {
     text: &'a [u8],
-    found: &'a mut dyn FnMut(RandomString),
+    found: &'a mut dyn FnMut(Range<usize>, Standing),
     count: usize,
     /// The end of the last word that was read.
     until: usize,
-    /// The name of that word, which the next one has too if they are in a list.
-    list_name: Range<usize>,
+    labels: Labels<'a>,
     certificates: public::Certificates<'a>,
     /// The fingerprints of recent words with nothing in them. Most lines repeat a few, such as `@caller=…`.
     dull_words: Vec<u64>,
@@ -169,7 +165,7 @@ impl Search<'_> {
                 break;
             }
         }
-        let name = name.unwrap_or_else(|| self.name_before(range.start));
+        let name = name.unwrap_or_else(|| self.labels.before(range.start));
         let is_quoted =
             start == range.start && self.text.get(range.end).is_some_and(|next| b"\"\\'".contains(next));
         let mut value = &text[start..];
@@ -185,53 +181,23 @@ impl Search<'_> {
             && value.ends_with(b")")
             && label.first().is_some_and(u8::is_ascii_uppercase)
             && names::rule_for(label).is_none();
-        let is_public = is_subject || public::is_public_name(label) || self.certificates.contains(start);
-        if classify::is_uuid(value) {
-            // Most are ids. One that is all of a field's value, under some other name, may be a key.
-            let is_field = text[name.end..start].find_byteset(":=>").is_some() && !label.is_empty()
-                || label.starts_with(b"--");
-            self.report(start..end, is_public || !is_field || public::is_uuid_name(label));
-        } else if !is_subject && is_password(value) {
-            self.report(start..end, is_public || public::is_public_value(text, start, start..end));
+        let standing = if label::is_id_of_secret(text, &name) && !classify::is_reference(value) {
+            Standing::Secret
         } else {
-            self.runs(start..end, is_public);
+            Standing::Suspect
+                .unless(is_subject || public::is_public_name(label) || self.certificates.contains(start))
+        };
+        if classify::is_uuid(value) {
+            self.report(start..end, standing.unless(public::is_uuid_name(label)));
+        } else if !is_subject && is_password(value) {
+            self.report(start..end, standing.unless(public::is_public_value(text, start, start..end)));
+        } else {
+            self.runs(start..end, standing);
         }
-    }
-
-    /// The name that a value at `start` has, or in prose the word before it.
-    fn name_before(&mut self, start: usize) -> Range<usize> {
-        let text = self.text;
-        let from = start.saturating_sub(80);
-        let mut lead = &text[from..start];
-        loop {
-            let shorter = lead.trim_end_with(|letter| " \t\"'\\:=>[(".contains(letter));
-            let ends = [
-                "cty.StringVal",
-                "\\u003e",
-                "&gt;",
-                "&quot;",
-                "%22",
-                "%3A",
-                "\x1b[0m",
-                "\x1b[1m",
-                " is",
-                "W/",
-            ];
-            match ends.iter().find_map(|end| shorter.before(end)) {
-                Some(shorter) => lead = shorter,
-                None => break lead = shorter,
-            }
-        }
-        let is_item = lead.trim_ascii_end().last().is_some_and(|last| b",[".contains(last));
-        if !is_item || !lead.trim_ascii_end().ends_with(b",") || start > self.until + 80 {
-            let end = from + lead.trim_end_with(|letter| is_item && " \r\n[:=\"\\".contains(letter)).len();
-            self.list_name = escape::word(&text[..end], end, 80, is_name_byte);
-        }
-        self.list_name.clone()
     }
 
     /// Looks at each run of base64's characters.
-    fn runs(&mut self, range: Range<usize>, is_public: bool) {
+    fn runs(&mut self, range: Range<usize>, standing: Standing) {
         let text = &self.text[..range.end];
         let (mut at, mut run) = (range.start, Vec::new());
         while at < range.end {
@@ -245,13 +211,13 @@ impl Search<'_> {
                 at = next.end;
             }
             if run.len() >= 8 {
-                let is_public = is_public || public::is_public_value(text, range.start, start..at);
+                let standing = standing.unless(public::is_public_value(text, range.start, start..at));
                 if randomness::is_random_run(&run) && !run.starts_with(b"/v")
                     || randomness::is_grouped_key(&run)
                 {
-                    self.report(start..at, is_public);
+                    self.report(start..at, standing);
                 } else {
-                    self.parts(start..at, is_public);
+                    self.parts(start..at, standing);
                 }
             }
             if run.is_empty() {
@@ -261,7 +227,7 @@ impl Search<'_> {
     }
 
     /// Looks at each part of a path or a name.
-    fn parts(&mut self, range: Range<usize>, is_public: bool) {
+    fn parts(&mut self, range: Range<usize>, standing: Standing) {
         let text = &self.text[..range.end];
         let (mut at, mut segment, mut folder) = (range.start, range.start, 0..0);
         while let Some(next) = letter(text, at) {
@@ -273,25 +239,27 @@ impl Search<'_> {
                 at = next.end;
                 continue;
             }
-            let is_public = || is_public || public::is_collection(&text[folder.clone()]);
+            let is_in_collection = || public::is_collection(&text[folder.clone()]);
             if classify::is_uuid(text[at..].head(36)) {
-                self.report(at..at + 36, true);
+                // A UUID in a path or a name is an id, but the id of a token is often the token.
+                let is_token = at == segment && public::is_path_of_secret(&text[range.start..at]);
+                self.report(at..at + 36, if is_token { Standing::Secret } else { Standing::Harmless });
                 at += 36;
                 continue;
             }
             if randomness::is_random_part(part) {
                 // AWS's `vpc-0…`, and the suffixes that make names unique.
                 let is_suffix = part.len() <= 17 && text[..at].ends_with(b"-") && randomness::is_hex(part);
-                self.report(at..at + part.len(), is_suffix || is_public());
+                self.report(at..at + part.len(), standing.unless(is_suffix || is_in_collection()));
             }
             at += part.len();
         }
     }
 
-    fn report(&mut self, range: Range<usize>, is_public: bool) {
+    fn report(&mut self, range: Range<usize>, standing: Standing) {
         self.count += 1;
-        let is_public = is_public || public::is_in_terragrunt_cache(self.text, &range);
-        (self.found)(RandomString { range, is_public });
+        let standing = standing.unless(public::is_in_terragrunt_cache(self.text, &range));
+        (self.found)(range, standing);
     }
 }
 

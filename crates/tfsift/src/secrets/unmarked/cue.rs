@@ -1,0 +1,53 @@
+//! The words after which a secret is likely, in any syntax or in prose.
+
+use bstr::ByteSlice;
+
+use super::likeness::pieces;
+use crate::secrets::classify::is_listed;
+
+/// From the weakest to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Cue {
+    /// Most keys are the names of tags and of objects, so it speaks only for the next word.
+    Key,
+    /// A password follows a user's name.
+    User,
+    /// A command's arguments and its output can be anything.
+    Command,
+    Secret,
+}
+
+const SECRET_PARTS: [&str; 8] =
+    ["assw", "secret", "token", "credential", "phrase", "passcode", "community", "unseal"];
+const SECRET_WORDS: &str = "pass pwd pw psk pin auth authentication authenticate creds cred login logon \
+    identified apikey preshared bearer otp wpa md ciphertext cleartext plaintext sensitive htpasswd rootpw bindpw";
+const COMMAND_WORDS: &str = "exec executing command commands cmd runcmd bootcmd args argv inline script sudo \
+    echo printf eof eot bash sh powershell entrypoint send sendline";
+const USER_WORDS: &str = "user username users admin administrator root uid account";
+
+impl Cue {
+    pub fn of(word: &[u8]) -> Option<Self> {
+        let lowered = word.to_ascii_lowercase();
+        if SECRET_PARTS.iter().any(|part| lowered.contains_str(part)) {
+            return Some(Self::Secret);
+        }
+        let of_piece = |piece: &[u8]| match piece {
+            _ if is_listed(piece, SECRET_WORDS) => Some(Self::Secret),
+            _ if is_listed(piece, COMMAND_WORDS) => Some(Self::Command),
+            _ if is_listed(piece, USER_WORDS) => Some(Self::User),
+            _ if is_listed(piece, "key keys") => Some(Self::Key),
+            _ => None,
+        };
+        pieces(word).filter_map(|piece| of_piece(&word[piece])).max()
+    }
+
+    /// How many bytes after it a secret may begin.
+    pub fn reach(self) -> usize {
+        match self {
+            Self::Key => 12,
+            Self::User => 40,
+            Self::Secret => 100,
+            Self::Command => 240,
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Finds the name that a value has, in any syntax.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use crate::secrets::detect::names::{self, is_name_byte};
+use crate::secrets::escape;
+use crate::text::Scan;
+
+/// Values must be asked about in order.
+pub(super) struct Labels<'a> {
+    text: &'a [u8],
+    /// The last item of a list that was asked about, and the list's name.
+    item: (usize, Range<usize>),
+}
+
+impl<'a> Labels<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, item: (0, 0..0) }
+    }
+
+    /// The name of the value at `start` or of its list, or in prose the word before it.
+    pub fn before(&mut self, start: usize) -> Range<usize> {
+        const LONGEST_GAP: usize = 2048;
+        let end = self.before_signs(start);
+        if !matches!(self.text[..end].trim_ascii_end().last(), Some(b',' | b'[')) {
+            return self.word_before(end);
+        }
+        let (last_item, list) = self.item.clone();
+        let from = last_item.max(start.saturating_sub(LONGEST_GAP)).min(start);
+        let name = match self.text[from..start].rfind_byteset("[]{}").map(|at| from + at) {
+            Some(open) if self.text[open] == b'[' => self.word_before(self.before_signs(open)),
+            None if from == last_item => list,
+            _ => start..start,
+        };
+        self.item = (start, name.clone());
+        name
+    }
+
+    fn word_before(&self, end: usize) -> Range<usize> {
+        escape::word(&self.text[..end], end, 80, is_name_byte)
+    }
+
+    fn before_signs(&self, start: usize) -> usize {
+        const SIGNS: [&str; 10] =
+            ["cty.StringVal", "\\u003e", "&gt;", "&quot;", "%22", "%3A", "\x1b[0m", "\x1b[1m", " is", "W/"];
+        let from = start.saturating_sub(80);
+        let mut lead = &self.text[from..start];
+        loop {
+            let signs = lead.iter().rev().take_while(|byte| b" \t\"'\\:=>[(".contains(byte)).count();
+            lead = &lead[..lead.len() - signs];
+            match SIGNS.iter().find_map(|sign| lead.before(sign)) {
+                Some(shorter) => lead = shorter,
+                None => return from + lead.len(),
+            }
+        }
+    }
+}
+
+/// Whether `label` is the `id` in a line of progress on a resource that is named as a secret is.
+/// The id of `random_string.db_password` is the password.
+pub(super) fn is_id_of_secret(text: &[u8], label: &Range<usize>) -> bool {
+    let Some(lead) = text[label.start.saturating_sub(300)..label.end].before(" [id") else { return false };
+    let line = lead.rsplit_once_str("\n").map_or(lead, |(_, line)| line);
+    let address = line.rsplit_once_str(": ").map_or(&b""[..], |(address, _)| address);
+    let address = address.before("]").and_then(|it| it.rsplit_once_str("[")).map_or(address, |(it, _)| it);
+    address.rsplit_once_str(".").is_some_and(|(_, name)| names::rule_for(name).is_some())
+}

@@ -1,0 +1,37 @@
+//! Strings that nothing marks: which go from an export, and which stay. In an example, «…» is what must go.
+
+use crate::*;
+
+const EXAMPLES: &str = r#"
+{"x":"«Orchid Pony Lamp 7»","description":"Orchid pony lamp"}
+note: «correct horse battery staple»
+GET /v1/acl/info/«bb152ecd-46ca-4d2d-9ee1-ca2396aab807» gave {"ID":"«bb152ecd-46ca-4d2d-9ee1-ca2396aab807»"}
+agent enrol «bb152ecd-46ca-4d2d-9ee1-ca2396aab807»
+waiting on bb152ecd-46ca-4d2d-9ee1-ca2396aab807 at /v2/servers/bb152ecd-46ca-4d2d-9ee1-ca2396aab807
+unlock with PIN «482139» after 482140 tries
+{"x":"«admin123»"} then «admin123» again
+tool -p «sunflower» with sudo tool -p «sunflower»
+creating Contoso-Phoenix01 at /resourceGroups/Contoso-Phoenix01/providers/Microsoft.Kusto
+wrong password for phoenix, whose bucket = "phoenix"
+{"name":"bluewhale2019"} and bluewhale2019.blob.test
+InvalidVpcID.NotFound Ec2RoleRequestError SkuNotAvailable AADSTS7000215 ORA-01017 Route53Resolver Ipv6CidrBlock
+Standard_D2s_v3 GP_Gen5_2 t3.micro westeurope eastus2 python3.11 x86_64 sha256sum TLS1_2 Windows2019 AES256
+The password was unexpectedly rejected: authentication is inadvertently misconfigured
+main.(*server).stop(0xc000b7ef00, {0x2595ba3ddce0?, 0x1})
+arn:aws:secretsmanager:eu-west-1:999900000001:secret:ledger-vqlOsR
+"#;
+
+#[test]
+fn what_could_be_a_secret_goes_unless_a_place_shows_it_to_be_harmless() {
+    let mut wrong = String::new();
+    for example in EXAMPLES.trim().lines() {
+        let parts = || example.split(['«', '»']);
+        let masked = parts().enumerate().map(|(at, part)| if at % 2 == 1 { "REDACTED-1" } else { part });
+        let expected = format!("{BANNER}{}", relayed(&masked.collect::<String>()));
+        let once = redacted(&open(&relayed(&parts().collect::<String>())));
+        if once != expected || redacted(&Log::from_text(once.clone()).unwrap()) != once {
+            wrong += &format!("wanted {example}\n   got {}", once.rsplit("[DEBUG] ").next().unwrap());
+        }
+    }
+    assert!(wrong.is_empty(), "\n{wrong}");
+}
