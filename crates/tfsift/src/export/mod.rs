@@ -1,5 +1,6 @@
 //! What can be taken away from a log, always redacted: its text, HAR, a Markdown report, a trace, a curl command.
 
+mod copy;
 mod curl;
 mod har;
 pub mod json;
@@ -7,6 +8,7 @@ mod markdown;
 mod markup;
 mod masks;
 mod profile_json;
+mod report;
 mod requests;
 mod review;
 mod selection;
@@ -16,8 +18,10 @@ mod windows;
 
 use std::io::{self, Write};
 
+use copy::TextCopy;
 pub use curl::curl;
 pub use profile_json::profile_json;
+pub use report::hide_unmarked;
 pub use review::Review;
 pub use selection::{entries_of_finding, entries_of_resource, every_call};
 pub use sharing::Sharing;
@@ -27,11 +31,11 @@ use windows::WindowReader;
 use crate::log::Log;
 use crate::model::EntryId;
 
-/// An export that is written in steps of about a megabyte, so that it can show progress and be dropped.
+/// An export that is written in steps of a megabyte or a few, so that it can show progress and be dropped.
 pub struct Export(Format);
 
 enum Format {
-    Text(WindowReader),
+    Text(TextCopy),
     Har(har::Har),
     /// The run, until it has been written.
     Markdown(Option<usize>),
@@ -41,12 +45,12 @@ enum Format {
 impl Export {
     /// The whole log, line for line. Its console output follows, if that was opened with it.
     pub fn log(log: &Log) -> Self {
-        Self(Format::Text(WindowReader::whole(log)))
+        Self(Format::Text(TextCopy::new(WindowReader::whole(log))))
     }
 
     /// Only these entries, which are in ascending order.
     pub fn entries(log: &Log, ids: impl IntoIterator<Item = EntryId>) -> Self {
-        Self(Format::Text(WindowReader::of(ids.into_iter().map(|id| log.entry(id)))))
+        Self(Format::Text(TextCopy::new(WindowReader::of(ids.into_iter().map(|id| log.entry(id))))))
     }
 
     /// HAR 1.2 of these calls, each a run and one of its exchanges.
@@ -69,8 +73,8 @@ impl Export {
         let survey = sharing.survey(log)?;
         let may_write = survey.is_done();
         let own = match &mut self.0 {
-            Format::Text(reader) if may_write => sharing.copy(log, reader, out)?,
-            Format::Text(reader) => reader.progress(),
+            Format::Text(copy) if may_write => copy.step(log, sharing, out)?,
+            Format::Text(copy) => copy.progress(),
             Format::Har(har) if may_write => har.step(log, sharing, out)?,
             Format::Har(har) => har.progress(),
             Format::Trace(run) => {

@@ -17,21 +17,15 @@ impl Review {
         Self { reader: WindowReader::whole(log), tally: Tally::default() }
     }
 
-    /// Reads about a megabyte more.
+    /// Reads a step more.
     pub fn step(&mut self, log: &Log, sharing: &mut Sharing) -> io::Result<Step> {
         let survey = sharing.survey(log)?;
         if survey.is_done() {
-            self.reader.step(|reader| {
-                let Some(Window { text, own, source, offset, .. }) = reader.window(log, None)? else {
-                    return Ok(());
-                };
-                let length = own.len();
+            for Window { text, own, source, offset, .. } in self.reader.next_windows(log)? {
                 let entry_at =
                     &|at| log.entry_at_byte(source, offset + at as u64).map_or(0, |entry| entry.id);
-                self.tally.add(&mut sharing.redactor, &log.masker, Excerpt { text, own, entry_at });
-                reader.advance(length);
-                Ok(())
-            })?;
+                self.tally.add(&mut sharing.redactor, &log.masker, Excerpt { text: &text, own, entry_at });
+            }
         }
         Ok(survey.and(self.reader.progress()))
     }

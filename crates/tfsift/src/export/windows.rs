@@ -6,10 +6,12 @@ use std::ops::Range;
 
 use crate::log::Log;
 use crate::model::{Entry, Noise};
-use crate::read::limits::ENTRY_BYTES;
+use crate::threads;
 
 const PART: u64 = 1 << 20;
 const MARGIN: u64 = 8 << 10;
+/// A step is over once it has this much. A page must answer between steps, and cores need several parts to share.
+const STEP: u64 = if threads::ARE_AVAILABLE { 8 * PART } else { PART / 2 };
 
 /// How far a job that works in steps has got. Only the ratio means anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -36,17 +38,32 @@ pub(super) struct Region {
 }
 
 /// A part of a region, and its margins.
-pub(super) struct Window<'a> {
-    pub text: &'a [u8],
+pub(super) struct Window {
+    pub text: Vec<u8>,
     /// The part itself. It ends with a line, unless the line is longer than a part.
     pub own: Range<usize>,
     pub source: usize,
     /// Where `text` is in the source.
     pub offset: u64,
-    /// The region goes on after `text`.
-    pub is_cut: bool,
-    /// The region ends with `own`.
-    pub is_last: bool,
+    region_end: u64,
+}
+
+impl Window {
+    /// Whether the region goes on after `text`.
+    pub fn is_cut(&self) -> bool {
+        self.offset + (self.text.len() as u64) < self.region_end
+    }
+
+    /// Whether the region ends with `own`.
+    pub fn is_last(&self) -> bool {
+        self.offset + self.own.end as u64 == self.region_end
+    }
+
+    /// Makes the margin after `own` this long, if the region allows.
+    pub fn extend(&mut self, log: &Log, margin: usize) -> io::Result<()> {
+        self.text.resize((self.region_end - self.offset).min((self.own.end + margin) as u64) as usize, 0);
+        log.sources[self.source].text.read_at(self.offset, &mut self.text)
+    }
 }
 
 pub(super) struct WindowReader {
@@ -98,46 +115,46 @@ impl WindowReader {
         self.progress
     }
 
-    /// The next part, with up to `ahead` bytes after it. `advance` moves on.
-    pub fn window(&mut self, log: &Log, ahead: Option<usize>) -> io::Result<Option<Window<'_>>> {
-        let Some(Region { source, bytes }) = self.regions.front().cloned() else { return Ok(None) };
-        let start = bytes.start + self.passed;
-        let ahead = ahead.map_or(MARGIN, |ahead| ahead.min(ENTRY_BYTES) as u64);
-        let wanted = start - self.passed.min(MARGIN)..bytes.end.min(start + PART + ahead);
+    /// The windows of the next step, however short the regions are.
+    pub fn next_windows(&mut self, log: &Log) -> io::Result<Vec<Window>> {
+        let (goal, mut windows) = (self.progress.done + STEP, Vec::new());
+        while self.progress.done < goal
+            && let Some(Region { source, bytes }) = self.regions.front().cloned()
+        {
+            let start = bytes.start + self.passed;
+            let offset = start - self.passed.min(MARGIN);
+            let text = self.read(log, source, offset..bytes.end.min(start + PART + MARGIN))?;
+            let own_start = (start - offset) as usize;
+            let length = if start + PART >= bytes.end {
+                text.len() - own_start
+            } else {
+                let part = &text[own_start..own_start + PART as usize];
+                memchr::memrchr(b'\n', part).map_or(part.len(), |at| at + 1)
+            };
+            let window =
+                Window { text, own: own_start..own_start + length, source, offset, region_end: bytes.end };
+            self.passed += length as u64;
+            self.progress.done += length as u64;
+            if window.is_last() {
+                self.regions.pop_front();
+                self.passed = 0;
+            }
+            windows.push(window);
+        }
+        Ok(windows)
+    }
+
+    fn read(&mut self, log: &Log, source: usize, wanted: Range<u64>) -> io::Result<Vec<u8>> {
+        let file = &log.sources[source];
         let (held, from) = self.buffered;
         if held != source || wanted.start < from || wanted.end > from + self.buffer.len() as u64 {
-            let has_neighbours = self.regions.get(1).is_some_and(|next| next.bytes.start < start + PART);
-            let end = if has_neighbours { log.sources[source].size.min(start + PART) } else { 0 };
-            self.buffer.resize((wanted.end.max(end) - wanted.start) as usize, 0);
-            self.buffered = (usize::MAX, 0);
-            log.sources[source].text.read_at(wanted.start, &mut self.buffer)?;
-            self.buffered = (source, wanted.start);
+            let end = file.size.min(wanted.start + PART);
+            if self.regions.get(1).is_none_or(|next| next.bytes.start >= end) || wanted.end > end {
+                return log.read(source, wanted);
+            }
+            (self.buffer, self.buffered) = (log.read(source, wanted.start..end)?, (source, wanted.start));
         }
-        let text =
-            &self.buffer[(wanted.start - self.buffered.1) as usize..(wanted.end - self.buffered.1) as usize];
-        let is_last = start + PART >= bytes.end;
-        let own_start = (start - wanted.start) as usize;
-        let length = if is_last { text.len() - own_start } else { PART as usize };
-        let last_break = memchr::memrchr(b'\n', &text[own_start..own_start + length]).filter(|_| !is_last);
-        let own = own_start..own_start + last_break.map_or(length, |at| at + 1);
-        Ok(Some(Window { text, own, source, offset: wanted.start, is_cut: wanted.end < bytes.end, is_last }))
-    }
-
-    pub fn advance(&mut self, length: usize) {
-        self.passed += length as u64;
-        self.progress.done += length as u64;
-        if self.regions.front().is_some_and(|first| first.bytes.start + self.passed >= first.bytes.end) {
-            self.regions.pop_front();
-            self.passed = 0;
-        }
-    }
-
-    /// Calls `take` until about a part's worth of bytes is behind, however short the regions are.
-    pub fn step(&mut self, mut take: impl FnMut(&mut Self) -> io::Result<()>) -> io::Result<Step> {
-        let goal = self.progress.done + PART / 2;
-        while self.progress.done < goal && !self.progress.is_done() {
-            take(self)?;
-        }
-        Ok(self.progress)
+        let start = (wanted.start - self.buffered.1) as usize;
+        Ok(self.buffer[start..start + (wanted.end - wanted.start) as usize].to_vec())
     }
 }

@@ -6,8 +6,10 @@ use std::ops::Range;
 use super::collector::Collector;
 use super::detect::{self, Reach, Scope};
 use super::known::KnownValues;
+use super::unmarked::{Harmless, Standing};
 use super::{Kind, MASK, Marked, Masked, Occurrence, merge};
 use crate::model::Exchange;
+use crate::text::Text;
 
 /// Masks text on its way out of the core. Identifiers stay: only exports replace those.
 pub struct Masker {
@@ -15,6 +17,8 @@ pub struct Masker {
     /// Built on first use, so that it never delays the end of reading.
     known: OnceCell<KnownValues>,
     is_open: Cell<bool>,
+    /// If unmarked strings are hidden too: texts that may show one to be harmless, and what they show.
+    context: Option<(Vec<Text>, OnceCell<Harmless>)>,
 }
 
 /// What is known of a text besides its content.
@@ -60,7 +64,7 @@ impl TextKind<'_> {
 
 impl Masker {
     pub(super) fn new(secrets: Collector) -> Self {
-        Self { secrets, known: OnceCell::new(), is_open: Cell::new(false) }
+        Self { secrets, known: OnceCell::new(), is_open: Cell::new(false), context: None }
     }
 
     /// `text` with its secrets hidden.
@@ -111,6 +115,11 @@ impl Masker {
         self.is_open.set(show);
     }
 
+    /// From now on it also hides the unmarked strings that `context` does not show to be harmless.
+    pub(crate) fn hide_unmarked(&mut self, context: Vec<Text>) {
+        self.context = Some((context, OnceCell::new()));
+    }
+
     pub fn shows_secrets(&self) -> bool {
         self.is_open.get()
     }
@@ -127,8 +136,22 @@ impl Masker {
         let mut places = find(text.as_bytes(), text_kind, self.known());
         let rare = detect::vendors::find_rare(text.as_bytes());
         places.extend(rare.map(|range| Occurrence::of(text.as_bytes(), range, Kind::Token)));
+        self.add_unmarked(text.as_bytes(), &mut places);
         merge(text.as_bytes(), &mut places);
         places.into_iter().map(|place| place.range).collect()
+    }
+
+    fn add_unmarked(&self, text: &[u8], places: &mut Vec<Occurrence>) {
+        let Some((context, harmless)) = &self.context else { return };
+        for suspect in Harmless::default().suspects(text, places.iter().map(|place| place.range.clone())) {
+            // Most reports have no suspect, and never read the context.
+            let harmless = harmless.get_or_init(|| Harmless::of(context.join("\n").as_bytes()));
+            if suspect.standing == Standing::Secret
+                || !harmless.has(&text[suspect.range.clone()], suspect.kind)
+            {
+                places.push(Occurrence::of(text, suspect.range, suspect.kind));
+            }
+        }
     }
 
     pub(super) fn known(&self) -> &KnownValues {

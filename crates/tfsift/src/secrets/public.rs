@@ -85,8 +85,11 @@ pub(super) fn is_name_of_words(name: &[u8]) -> bool {
 
 /// Whether the segment of a path before `start` says that a secret follows, as `/password/` does.
 pub(super) fn is_secret_folder(text: &[u8], start: usize) -> bool {
-    let folder = text[..start].before("/").map(|path| escape::word(path, path.len(), 40, names::is_name_byte));
-    folder.is_some_and(|folder| is_listed(&text[folder], "password passwd pass pwd token key apikey auth login"))
+    let folder =
+        text[..start].before("/").map(|path| escape::word(path, path.len(), 40, names::is_name_byte));
+    folder.is_some_and(|folder| {
+        is_listed(&text[folder], "password passwd pass pwd token key apikey auth login")
+    })
 }
 
 /// Whether the last segments of a path are about tokens, so that what follows may be one.

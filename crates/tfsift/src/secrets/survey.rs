@@ -75,8 +75,13 @@ impl Survey {
             }
             ids.push(id);
             // A random string is found anywhere by its looks, but a word may be suspect in one place only.
-            if is_certain || *kind == Kind::Chosen && string.len() >= classify::SHORTEST_SPREAD {
+            if !is_certain && *kind == Kind::Random {
+                continue;
+            }
+            if string.len() >= classify::SHORTEST_SPREAD {
                 known.add(string, Extent::Word, *kind, id);
+            } else if classify::may_be_password(string) {
+                known.add_short(string, *kind, id);
             }
         }
         (self.harmless, ids)

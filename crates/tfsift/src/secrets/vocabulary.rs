@@ -51,10 +51,10 @@ fn is_listed(word: &[u8]) -> bool {
 
 /// The lists have stems, so a word is also tried without its prefix and its ending.
 fn is_known(word: &[u8]) -> bool {
-    const PREFIXES: [&str; 7] = ["", "un", "re", "de", "pre", "non", "sub"];
+    const PREFIXES: [&str; 8] = ["", "mis", "un", "re", "de", "pre", "non", "sub"];
     const ENDINGS: [&str; 22] = [
-        "s", "es", "ies", "ed", "ied", "ing", "ings", "er", "ers", "or", "ors", "ly", "al", "able", "ive", "ity",
-        "ness", "ment", "ments", "ion", "ions", "ation",
+        "s", "es", "ies", "ed", "ied", "ing", "ings", "er", "ers", "or", "ors", "ly", "al", "able", "ive",
+        "ity", "ness", "ment", "ments", "ion", "ions", "ation",
     ];
     let is_stem = |stem: &[u8]| match stem {
         [] | [_] | [_, _] => false,
@@ -73,15 +73,16 @@ fn is_compound(word: &[u8], most_words: usize) -> bool {
     let is_part = |part: &[u8]| part.len() > 2 && is_listed(part) || SHORT.contains(&part);
     most_words > 1
         && (2..word.len().saturating_sub(1)).map(|at| word.split_at(at)).any(|(first, rest)| {
-            is_part(first) && (is_part(rest) || rest.len() > 3 && is_known(rest) || is_compound(rest, most_words - 1))
+            is_part(first)
+                && (is_part(rest) || rest.len() > 3 && is_known(rest) || is_compound(rest, most_words - 1))
         })
 }
 
 /// Whether `word` ends as the long words of a sentence do, and nouns run together do not.
 pub(super) fn has_english_ending(word: &[u8]) -> bool {
     const ENDINGS: [&str; 17] = [
-        "ion", "ing", "ed", "ly", "ble", "ment", "ity", "nce", "ncy", "ous", "ive", "ize", "ise", "ate", "ial",
-        "ical", "ent",
+        "ion", "ing", "ed", "ly", "ble", "ment", "ity", "nce", "ncy", "ous", "ive", "ize", "ise", "ate",
+        "ial", "ical", "ent",
     ];
     let word = word.before("s").filter(|_| !word.ends_with(b"ous")).unwrap_or(word);
     ENDINGS.iter().any(|ending| word.ends_with(ending.as_bytes()))

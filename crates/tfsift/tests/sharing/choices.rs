@@ -113,9 +113,12 @@ fn own_words_go_in_any_spelling_and_over_a_wrap() {
 fn own_words_never_cut_into_terraforms() {
     let (text, _) = without(
         &["prod", "provider", "info"],
-        "Provider produced inconsistent result for stprod01, ProdDb and provider-x\n",
+        "Provider produced inconsistent result for name=stprod01, ProdDb and provider-x\n",
     );
-    assert_eq!(text, "Provider produced inconsistent result for stREDACTED01, REDACTEDDb and REDACTED-x\n");
+    assert_eq!(
+        text,
+        "Provider produced inconsistent result for name=stREDACTED01, REDACTEDDb and REDACTED-x\n"
+    );
 }
 
 #[test]

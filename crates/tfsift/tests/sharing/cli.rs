@@ -128,6 +128,58 @@ fn a_full_disk_leaves_the_old_file_and_no_other() {
     }
 }
 
+/// Each signal comes while the output is being written, unless the export has already ended by then.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_leaves_the_old_file_or_the_whole_new_one() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = folder();
+    let is_untouched = || fs::read(folder.path().join("out")).unwrap() == b"earlier";
+    fs::write(folder.path().join("out"), "earlier").unwrap();
+    // The kernel sends this one at a fixed byte of the output.
+    let script = "ulimit -c 0; ulimit -f 2; exec \"$0\" redact in.log -o out";
+    let status = Command::new("sh").args(["-c", script, TFSIFT]).current_dir(&folder).status().unwrap();
+    assert!(status.signal().is_some() && is_untouched());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+
+    fs::write(folder.path().join("in.log"), format!("{BANNER}{}", relayed("fine").repeat(5000))).unwrap();
+    let whole = run(&folder, "redact in.log").stdout;
+    for signal in ["INT", "TERM", "HUP"] {
+        let mut tfsift = Command::new(TFSIFT);
+        let mut child = tfsift.args(["redact", "in.log", "-o", "out"]).current_dir(&folder).spawn().unwrap();
+        let files = format!("/proc/{}/fd", child.id());
+        let is_unnamed = |file: fs::DirEntry| {
+            fs::read_link(file.path()).is_ok_and(|path| path.to_string_lossy().ends_with("(deleted)"))
+        };
+        while child.try_wait().unwrap().is_none() {
+            if fs::read_dir(&files).into_iter().flatten().flatten().any(is_unnamed) {
+                let script = format!("kill -{signal} {}", child.id());
+                Command::new("sh").args(["-c", &script]).status().unwrap();
+                child.wait().unwrap();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        assert!(is_untouched() || fs::read(folder.path().join("out")).unwrap() == whole, "{signal}");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "{signal}");
+    }
+}
+
+#[test]
+fn a_report_hides_what_nothing_marks() {
+    let folder = folder();
+    let error = "\nError: rejected Nutmeg-Otter and Qm2Zk4Lp0Vb6Nc8Hs1Jt for Contoso-Phoenix01\n";
+    let text = call("PUT /groups/Contoso-Phoenix01", "", 400, "{}");
+    fs::write(folder.path().join("in.log"), format!("{BANNER}{text}{error}")).unwrap();
+    for command in ["report in.log", "report in.log --json", "export markdown in.log"] {
+        for (flag, is_shown) in [("", false), (" --show-secrets", true)] {
+            let text = String::from_utf8(run(&folder, &format!("{command}{flag}")).stdout).unwrap();
+            let shown = ["Otter", "Qm2Zk4Lp", "for Contoso-Phoenix01"].map(|word| text.contains(word));
+            assert_eq!(shown, [is_shown, is_shown, true], "{command}{flag}: {text}");
+        }
+    }
+}
+
 /// `script` gives the command a terminal.
 #[cfg(target_os = "linux")]
 #[test]

@@ -238,10 +238,10 @@ fn a_long_value_that_repeats_itself_is_hidden_where_it_recurs() {
 
 #[test]
 fn a_state_file_names_its_own_secrets() {
-    let state = r#"{"version":4,"terraform_version":"1.9.8","outputs":{"o":{"value":["out-Put-1"],"sensitive":true}},"resources":[{"instances":[{"attributes":{"a":[{"b":"in-Side-22"}],"c":"left-Alone-3"},"sensitive_attributes":[[{"type":"get_attr","value":"a"},{"type":"index","value":{"value":0,"type":"number"}}]]}]}]}"#;
+    let state = r#"{"version":4,"terraform_version":"1.9.8","outputs":{"o":{"value":["out-Put-1"],"sensitive":true}},"resources":[{"instances":[{"attributes":{"a":[{"b":"in-Side-22"}],"c":"left-alone-3"},"sensitive_attributes":[[{"type":"get_attr","value":"a"},{"type":"index","value":{"value":0,"type":"number"}}]]}]}]}"#;
     let text = redacted(&open(&call("GET /state", "", 200, state)));
     assert_eq!(
-        ["out-Put-1", "in-Side-22", "left-Alone-3"].map(|value| text.contains(value)),
+        ["out-Put-1", "in-Side-22", "left-alone-3"].map(|value| text.contains(value)),
         [false, false, true]
     );
 }

@@ -9,6 +9,7 @@ mod places;
 mod planted;
 mod recorded;
 mod unmarked;
+mod vendors;
 
 use tfsift::Log;
 use tfsift::export::{self, Export, Sharing};

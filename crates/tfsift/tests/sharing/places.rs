@@ -1,7 +1,8 @@
 //! Secrets of several kinds in each of the places of `places.txt`, and in any syntax at any width.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 use crate::*;
 
@@ -25,7 +26,9 @@ const GENERATED: [&str; 3] = ["Qm2Zk4Lp0Vb6Nc8Hs1Jt", "k3$Lp(9x]Q_v{2Zm", "9f8c1
 
 fn places(section: &str) -> impl Iterator<Item = String> {
     let lines = include_str!("places.txt").lines().skip_while(move |line| *line != section).skip(1);
-    lines.take_while(|line| !["[text]", "[near]", "[anywhere]"].contains(line)).map(|line| line.replace('⏎', "\n"))
+    lines
+        .take_while(|line| !["[text]", "[near]", "[anywhere]"].contains(line))
+        .map(|line| line.replace('⏎', "\n"))
 }
 
 /// A diagnostic as Terraform prints it: wrapped between words, in a coloured box.
@@ -80,7 +83,11 @@ fn assert_hidden(section: &str, secrets: &[&str], forms: &[fn(&str) -> String]) 
     for place in places(section) {
         for secret in secrets {
             for (number, form) in forms.iter().enumerate() {
-                let names = leaks(&form(&place.replace('§', secret)), secret, !["[near]", "[anywhere]"].contains(&section));
+                let names = leaks(
+                    &form(&place.replace('§', secret)),
+                    secret,
+                    !["[near]", "[anywhere]"].contains(&section),
+                );
                 if !names.is_empty() {
                     wrong += &format!("{place:?} with {secret} in form {number}: {names:?}\n");
                 }
@@ -152,6 +159,13 @@ const NAMES: [&str; 12] = [
     "psk",
     "TF_VAR_x",
 ];
+/// A name for each stem in `detect/names.rs`.
+const EVERY_NAME: &str = "password passwd passphrase passcode storepass keypass requirepass sshpass masterauth \
+    bindpw rootpw mnemonic access_code recovery_code activation_code card_pin db_pass pwd db_pw private_key \
+    secret_key access_key api_key auth_key shared_key key_string psk key client_secret token jwt assertion \
+    session_id credential creds signature sig authorization authentication auth cookie plaintext user_data \
+    custom_data kube_config dockerconfigjson webhook_url webhook_uri webhook sensitive snmp_community pat sas \
+    bearer totp otp hmac salt pepper seed pfx pkcs12 keystore keytab vendor_api";
 const SYNTAXES: [&str; 9] = [
     "the call with N=V failed",
     "the call with N = \"V\" failed",
@@ -187,6 +201,26 @@ proptest! {
         let rows: Vec<_> = line.as_bytes().chunks(column).map(String::from_utf8_lossy).collect();
         prop_assert_eq!(leaks(&(rows.join("\n") + "\n"), &password, false), [""; 0]);
     }
+}
+
+#[test]
+fn a_generated_password_goes_under_every_listed_name_in_every_syntax() {
+    let source = include_str!("../../src/secrets/detect/names.rs").lines();
+    let stems: Vec<_> = source.filter_map(|line| line.trim().strip_prefix("(\"")?.split_once("\", Kind::")).collect();
+    assert!(stems.len() > 60);
+    for (stem, _) in stems {
+        assert!(EVERY_NAME.split(' ').any(|name| name.replace('_', "").contains(stem)), "no name has {stem}");
+    }
+    let (mut runner, mut wrong) = (TestRunner::deterministic(), String::new());
+    let cases = (r"[A-Za-z0-9!@#$%&*()_=+\[\]{}<>:?-]{12,40}", 10..100usize);
+    for (name, syntax) in EVERY_NAME.split(' ').flat_map(|name| SYNTAXES.map(|syntax| (name, syntax))) {
+        let (password, width) = cases.new_tree(&mut runner).unwrap().current();
+        let parts: Vec<_> = syntax.split('V').map(|part| part.replace('N', name)).collect();
+        if !leaks(&diagnostic(&parts.join(&password), width), &password, false).is_empty() {
+            wrong += &format!("{} at {width}\n", parts.join(&password));
+        }
+    }
+    assert!(wrong.is_empty(), "\n{wrong}");
 }
 
 #[test]

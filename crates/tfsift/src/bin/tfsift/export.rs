@@ -71,6 +71,7 @@ pub fn run(format: &Format) -> Result<ExitCode, Failure> {
             else {
                 return Err(Failure::Usage(format!("line {line} is not part of an HTTP call")));
             };
+            while !sharing.survey(&log)?.is_done() {}
             let command = export::curl(&log, &mut sharing, &log.runs[run].exchanges[exchange])?;
             return share.output().write(|out| writeln!(out, "{command}"));
         }

@@ -56,7 +56,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         tfsift::Reader::for_model_only()
     };
     // The process is about to end, so freeing the model piece by piece is wasted time.
-    let log = std::mem::ManuallyDrop::new(arguments.source.open_with(reader, &arguments.more)?);
+    let mut log = std::mem::ManuallyDrop::new(arguments.source.open_with(reader, &arguments.more)?);
+    tfsift::export::hide_unmarked(&mut log);
     let run = choose_run(&log, arguments.run)?;
     let story = |address: &String| report_resource::story(&log, arguments.run.map(|_| run), address);
     let story = arguments.resource.as_ref().map(story).transpose()?;

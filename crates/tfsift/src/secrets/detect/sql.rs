@@ -16,6 +16,10 @@ impl Search<'_> {
     pub(super) fn sql(&mut self, at: usize) {
         let text = self.text;
         let clause = text[at..].head(120).first_line().to_ascii_lowercase();
+        let is_statement = text[at.saturating_sub(4)..at].eq_ignore_ascii_case(b"set ");
+        if clause.starts_with(b"p") && !is_statement {
+            return;
+        }
         let signs: &[&str] = if clause.starts_with(b"p") { &["="] } else { &[" by ", " as "] };
         let Some(end) = signs.iter().filter_map(|sign| Some(clause.find(sign)? + sign.len())).min() else {
             return;

@@ -36,8 +36,16 @@ pub(super) fn find(
     found: &mut dyn FnMut(Range<usize>, Standing),
 ) {
     let settled = vec![(0, None); (text.len() / 128).clamp(1, 1 << 13).next_power_of_two()];
-    let mut search =
-        Search { text, is_name, found, labels: Labels::new(text), settled, cue: None, near_until: 0, until: 0 };
+    let mut search = Search {
+        text,
+        is_name,
+        found,
+        labels: Labels::new(text),
+        settled,
+        cue: None,
+        near_until: 0,
+        until: 0,
+    };
     words::stretches(text, |stretch| search.stretch(stretch));
 }
 
@@ -112,14 +120,16 @@ impl Search<'_> {
         }
         // What names `a/b` names `b` too.
         let folder = text[..range.start].before("/");
-        let start = folder.map_or(range.start, |it| escape::word(it, it.len(), 80, names::is_name_byte).start);
+        let start =
+            folder.map_or(range.start, |it| escape::word(it, it.len(), 80, names::is_name_byte).start);
         let label = self.labels.before(start);
         let place = Place::of(text, &range, &label);
-        let standing = if label::is_id_of_secret(text, &label) && likeness >= Likeness::Mixed {
-            Standing::Secret
+        let standing = if label::is_id_of_secret(text, &label) {
+            if likeness >= Likeness::Mixed { Standing::Secret } else { Standing::Suspect }
         } else if has_sigil && likeness < Likeness::Chosen
             || is_in_path && !public::is_secret_folder(text, range.start)
             || is_dotted_name(&word)
+            || is_instance_key(text, &label)
             || place.shows_name(&text[label], likeness)
         {
             Standing::Harmless
@@ -142,7 +152,9 @@ impl Search<'_> {
         let text = self.text;
         let follows_cue = |least: Cue| {
             self.cue.is_some_and(|(cue, end)| {
-                cue >= least && range.start <= end + 60 && !text[end..range.start].iter().any(u8::is_ascii_alphabetic)
+                cue >= least
+                    && range.start <= end + 60
+                    && !text[end..range.start].iter().any(u8::is_ascii_alphabetic)
             })
         };
         let precedes_cue = || {
@@ -166,7 +178,8 @@ impl Search<'_> {
     /// The whole value that `word` is in, if that is a few words and half of them are unfamiliar.
     fn phrase(&mut self, word: &Range<usize>) -> Option<Range<usize>> {
         let text = self.text;
-        let run = escape::word(text, word.start, 60, |byte| byte.is_ascii_alphanumeric() || b" !".contains(&byte));
+        let run =
+            escape::word(text, word.start, 60, |byte| byte.is_ascii_alphanumeric() || b" !".contains(&byte));
         let said = text[run.clone()].trim_ascii();
         let start = run.end - text[run].trim_ascii_start().len();
         let (range, count) = (start..start + said.len(), said.split_str(" ").count());
@@ -176,12 +189,15 @@ impl Search<'_> {
         let is_unfamiliar = |word: &&[u8]| {
             likeness::pieces(word).any(|piece| {
                 let piece = &word[piece];
-                piece.len() > 3 && vocabulary::familiarity(piece) == Familiarity::Unknown
+                piece.len() > 3
+                    && vocabulary::familiarity(piece) == Familiarity::Unknown
+                    && (piece.len() < 9 || !vocabulary::has_english_ending(piece))
             })
         };
         let unfamiliar = said.split_str(" ").filter(is_unfamiliar).count();
         let label = Labels::new(text).before(start);
-        let is_phrase = unfamiliar >= 2 && 2 * unfamiliar >= count && Place::of(text, &range, &label).is_value;
+        let is_phrase =
+            unfamiliar >= 2 && 2 * unfamiliar >= count && Place::of(text, &range, &label).is_value;
         (is_phrase && !public::is_name_of_words(&text[label])).then_some(range)
     }
 }
@@ -203,21 +219,35 @@ struct Place {
 impl Place {
     fn of(text: &[u8], range: &Range<usize>, label: &Range<usize>) -> Self {
         let indent = text[..range.start].iter().rev().take(80).take_while(|&&byte| byte == b' ').count();
-        let (before, lead) = (escape::previous(text, range.start), escape::previous(text, range.start - indent));
+        let (before, lead) =
+            (escape::previous(text, range.start), escape::previous(text, range.start - indent));
         let next = letter(text, range.end).map_or(b'\n', |next| next.byte);
         let after_quote = letter(text, range.end).filter(|_| b"\"'".contains(&next)).map(|quote| quote.end);
         let sign_at = escape::after_spaces(text, after_quote.unwrap_or(range.end));
         let sign = letter(text, sign_at).map_or(b'\n', |sign| sign.byte);
         let is_last = b"\"'`<,;&|>)]}@".contains(&next) || b"\r\n|;&>".contains(&sign) || sign == 0x1b;
-        let is_flags = indent == 1 && label.end + 2 >= range.start && text[label.clone()].starts_with(b"-");
+        let is_flag = text[label.clone()].starts_with(b"-") || text[..label.start].ends_with(b" /");
+        let is_flags = is_flag && indent == 1 && label.end + 2 >= range.start;
         let opens = b"\"'`=:>([,\n".contains(&lead) && (indent == 0 || !b"\"'`,".contains(&lead));
-        let is_glued = b"=:>".contains(&before) && before != lead || indent == 0 && before == b'=';
+        let is_glued = b"=:>".contains(&before);
         Self {
             is_value: opens && is_last || is_glued || is_flags,
             is_last,
             is_key: match after_quote {
-                Some(end) => sign == b'=' || sign_at == end && sign == b':' && b"{,\n\t ".contains(&before_string(text, range.start)) && !is_prose_after(text, sign_at),
-                None => sign == b'=' || next == b'(' || next == b'{' || next == b'>' && b"</:".contains(&before) || next == b':' && lead == b'\n',
+                Some(end) => {
+                    sign == b'='
+                        || sign_at == end
+                            && sign == b':'
+                            && b"{,\n\t ".contains(&before_string(text, range.start))
+                            && !is_prose_after(text, sign_at)
+                }
+                None => {
+                    sign == b'='
+                        || next == b'('
+                        || next == b'{'
+                        || next == b'>' && b"</:".contains(&before)
+                        || next == b':' && lead == b'\n'
+                }
             },
             is_labelled: label.end + indent < range.start || text[label.clone()].starts_with(b"--"),
             is_password_of_url: before == b':' && text[..label.start].ends_with(b"//"),
@@ -255,7 +285,13 @@ fn trimmed(text: &[u8], range: Range<usize>) -> Option<(Range<usize>, bool)> {
     let value = rest.after("p").filter(|value| is_joined(value));
     let has_sigil = value.is_none() && matches!(sigil.last(), Some(b'-' | b'$' | b'@'));
     let (end, length) = (range.start + word.len(), value.unwrap_or(rest).len());
-    (4..=200).contains(&length).then(|| (end - length..end, has_sigil))
+    // A provider has masked it.
+    ((4..=200).contains(&length) && !word.contains_str("***")).then(|| (end - length..end, has_sigil))
+}
+
+/// Whether `label` is an address that a key follows. Terraform allows no sensitive value there.
+fn is_instance_key(text: &[u8], label: &Range<usize>) -> bool {
+    text[label.clone()].contains(&b'.') && text[label.end..].starts_with_any(&["[\"", "[\\"])
 }
 
 /// A host, a file, a resource's address or a symbol of a program.
@@ -263,9 +299,14 @@ fn is_dotted_name(word: &[u8]) -> bool {
     let Some(((first, _), (_, last))) = word.split_once_str(".").zip(word.rsplit_once_str(".")) else {
         return false;
     };
-    let is_lower = |part: &[u8]| part.iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-".contains(&byte));
-    let is_familiar = |part: &[u8]| part.len() > 2 && part[0].is_ascii_alphabetic() && likeness::of(part) == Likeness::Ordinary;
-    let is_ending = is_lower(last) && (last.len() <= 4 && last.iter().all(u8::is_ascii_alphabetic) || is_familiar(last));
+    let is_lower = |part: &[u8]| {
+        part.iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-".contains(&byte))
+    };
+    let is_familiar = |part: &[u8]| {
+        part.len() > 2 && part[0].is_ascii_alphabetic() && likeness::of(part) == Likeness::Ordinary
+    };
+    let is_ending =
+        is_lower(last) && (last.len() <= 4 && last.iter().all(u8::is_ascii_alphabetic) || is_familiar(last));
     let is_start = is_lower(first) && (first.contains(&b'_') || is_familiar(first)) || first == b"Microsoft";
     word.iter().all(|&byte| names::is_name_byte(byte)) && (is_ending || is_start)
 }

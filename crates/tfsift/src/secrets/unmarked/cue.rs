@@ -1,9 +1,8 @@
 //! The words after which a secret is likely, in any syntax or in prose.
 
-use bstr::ByteSlice;
-
 use super::likeness::pieces;
 use crate::secrets::classify::is_listed;
+use crate::text::Scan;
 
 /// From the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,15 +19,16 @@ pub(super) enum Cue {
 const SECRET_PARTS: [&str; 8] =
     ["assw", "secret", "token", "credential", "phrase", "passcode", "community", "unseal"];
 const SECRET_WORDS: &str = "pass pwd pw psk pin auth authentication authenticate creds cred login logon \
-    identified apikey preshared bearer otp wpa md ciphertext cleartext plaintext sensitive htpasswd rootpw bindpw";
+    identified apikey preshared bearer otp wpa md ciphertext cleartext plaintext sensitive htpasswd rootpw bindpw \
+    eof eot";
 const COMMAND_WORDS: &str = "exec executing command commands cmd runcmd bootcmd args argv inline script sudo \
-    echo printf eof eot bash sh powershell entrypoint send sendline";
+    echo printf bash sh powershell entrypoint send sendline";
 const USER_WORDS: &str = "user username users admin administrator root uid account";
 
 impl Cue {
     pub fn of(word: &[u8]) -> Option<Self> {
         let lowered = word.to_ascii_lowercase();
-        if SECRET_PARTS.iter().any(|part| lowered.contains_str(part)) {
+        if SECRET_PARTS.iter().any(|part| lowered.cut(part).is_some()) {
             return Some(Self::Secret);
         }
         let of_piece = |piece: &[u8]| match piece {

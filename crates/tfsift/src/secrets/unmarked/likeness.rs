@@ -31,9 +31,11 @@ const NUMBERED: &str = "alpha beta http oauth python linux route base float uint
 
 /// The runs of letters, parted where a capital begins a word.
 pub(super) fn pieces(word: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let is_letter = |at: usize| word.get(at).is_some_and(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    let is_letter =
+        |at: usize| word.get(at).is_some_and(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
     let is_lower = |at: usize| word.get(at).is_some_and(u8::is_ascii_lowercase);
-    let begins_word = move |at: usize| word[at].is_ascii_uppercase() && (is_lower(at - 1) || is_lower(at + 1));
+    let begins_word =
+        move |at: usize| word[at].is_ascii_uppercase() && (is_lower(at - 1) || is_lower(at + 1));
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = (end..word.len()).find(|&at| is_letter(at))?;
@@ -95,7 +97,11 @@ pub(super) fn of(word: &[u8]) -> Likeness {
         return if (6..=12).contains(&word.len()) { Number } else { Ordinary };
     }
     let is_address = word.starts_with(b"0x") && randomness::is_hex(&word[2..]);
-    if !(4..=64).contains(&word.len()) || is_address || classify::is_error_code(word) || classify::is_uuid(word) {
+    if !(4..=64).contains(&word.len())
+        || is_address
+        || classify::is_error_code(word)
+        || classify::is_uuid(word)
+    {
         return Ordinary;
     }
     if randomness::is_hex(word) && has(u8::is_ascii_digit) {
@@ -119,7 +125,11 @@ pub(super) fn of(word: &[u8]) -> Likeness {
         _ if is_one_word && is_strange && word.len() >= 10 && has_english_ending(word) => Unfamiliar,
         _ if is_one_word && is_strange && word.len() >= 12 && has(u8::is_ascii_lowercase) => Chosen,
         _ if is_one_word && is_strange && word.len() >= 10 => Likely,
-        _ if is_one_word && (is_strange || it.has_compound && word.len() >= 8 && has(u8::is_ascii_lowercase)) => Unfamiliar,
+        _ if is_one_word
+            && (is_strange || it.has_compound && word.len() >= 8 && has(u8::is_ascii_lowercase)) =>
+        {
+            Unfamiliar
+        }
         _ if is_one_word => Ordinary,
         _ if is_passphrase && (is_cased || !is_plain || it.unfamiliar > 2) => Chosen,
         _ if is_passphrase => Likely,

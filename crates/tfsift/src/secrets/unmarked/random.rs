@@ -191,6 +191,8 @@ impl Search<'_> {
             self.report(start..end, standing.unless(public::is_uuid_name(label)));
         } else if !is_subject && is_password(value) {
             self.report(start..end, standing.unless(public::is_public_value(text, start, start..end)));
+        } else if let Some(password) = password_of_login(value) {
+            self.report(start + password.start..start + password.end, Standing::Suspect);
         } else {
             self.runs(start..end, standing);
         }
@@ -272,6 +274,13 @@ fn is_name(word: &[u8]) -> bool {
             && randomness::parts(word).map(randomness::bits).sum::<i32>() < 3
     };
     word.iter().all(|&byte| is_name_byte(byte) || byte == b'$') && (is_worded() || is_short_name())
+}
+
+/// The password in `user/password@host`.
+fn password_of_login(value: &[u8]) -> Option<Range<usize>> {
+    let (user, rest) = value.take_while(is_name_byte);
+    let range = user.len() + 1..value.rfind_byte(b'@').filter(|_| rest.starts_with(b"/"))?;
+    is_password(&value[range.clone()]).then_some(range)
 }
 
 fn is_password(value: &[u8]) -> bool {

@@ -62,6 +62,17 @@ impl Harmless {
         all
     }
 
+    /// What `text` itself shows to be harmless.
+    pub fn of(text: &[u8]) -> Self {
+        let mut harmless = Self::default();
+        for Sighting { range, kind, standing } in harmless.sightings(text, [].into_iter()) {
+            if standing == Standing::Harmless {
+                harmless.add(&text[range], kind);
+            }
+        }
+        harmless
+    }
+
     pub fn add(&mut self, string: &[u8], kind: Kind) {
         match kind {
             Kind::Random => self.random_parts.extend(long_parts(string)),
@@ -72,7 +83,9 @@ impl Harmless {
     pub fn has(&self, string: &[u8], kind: Kind) -> bool {
         let is_name = |word: &[u8]| self.names.contains(&chosen::key(word));
         match kind {
-            Kind::Random => long_parts(string).all(|part| self.random_parts.contains(&part)) || is_name(string),
+            Kind::Random => {
+                long_parts(string).all(|part| self.random_parts.contains(&part)) || is_name(string)
+            }
             _ if !string.contains(&b' ') => {
                 is_name(string) || long_parts(string).all(|part| self.random_parts.contains(&part))
             }

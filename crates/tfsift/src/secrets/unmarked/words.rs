@@ -91,5 +91,7 @@ pub(super) fn each(text: &[u8], stretch: Range<usize>, mut found: impl FnMut(Wor
 /// Whether `name`, which follows an `@`, is a host or a version, and not the rest of a password.
 fn is_host(name: &[u8], after: Option<&u8>) -> bool {
     let is_lower = !name.iter().any(u8::is_ascii_uppercase);
-    is_lower && (name.trim_ascii().iter().rev().skip(1).any(|&byte| byte == b'.') || matches!(after, Some(b':' | b'/' | b'(' | b'=')))
+    is_lower
+        && (name.trim_ascii().iter().rev().skip(1).any(|&byte| byte == b'.')
+            || matches!(after, Some(b':' | b'/' | b'(' | b'=')))
 }

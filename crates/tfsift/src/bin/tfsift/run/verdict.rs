@@ -53,7 +53,8 @@ pub fn print_apart(capture: &Path, has_succeeded: bool, took: Duration, root: &P
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let log = arguments.source.open()?;
+    let mut log = arguments.source.open()?;
+    tfsift::export::hide_unmarked(&mut log);
     if arguments.failed {
         let (view, mut out) = (RunView::new(&log, log.main_run()), Terminal::default());
         out.blank_line();
