@@ -7,7 +7,7 @@ use super::masks::Masks;
 use super::windows::{Step, Window, WindowReader};
 use crate::log::Log;
 use crate::read::limits::ENTRY_BYTES;
-use crate::secrets::{Occurrence, TextKind};
+use crate::secrets::Occurrence;
 use crate::threads;
 
 pub(super) struct TextCopy {
@@ -31,7 +31,9 @@ impl TextCopy {
         let Sharing { redactor, masks, .. } = sharing;
         masks.get_or_insert_with(|| Masks::new(log, redactor));
         let (windows, finder) = (self.reader.next_windows(log)?, redactor.finder(&log.masker));
-        let found = threads::map(windows, |window| (finder.find(&window.text, TextKind::File), window));
+        let found = threads::map(windows, |window| {
+            (finder.find_in_log(&window.text, window.source, window.offset), window)
+        });
         let count = found.len();
         for (number, (places, window)) in found.into_iter().enumerate() {
             let lacks_break = window.is_last() && !window.text.ends_with(b"\n");
@@ -62,7 +64,8 @@ impl TextCopy {
             // A secret that reaches the window's end may go on, so a larger window is tried.
             while runs_on(&window, &places) && window.text.len() - window.own.end < ENTRY_BYTES {
                 window.extend(log, (4 * window.text.len()).min(ENTRY_BYTES))?;
-                places = redactor.selected(&log.masker, &window.text, TextKind::File);
+                places = redactor.finder(&log.masker).find_in_log(&window.text, window.source, window.offset);
+                redactor.select(&window.text, &mut places);
             }
             if let Some(masks) = masks {
                 for place in &mut places {

@@ -15,7 +15,7 @@ use crate::secrets::{Masked, masked};
 use crate::text::Order;
 
 /// Calls in one step, and what one is worth in bytes of the steps before.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
 const WEIGHT: u64 = 8 << 10;
 
 pub(super) struct Har {
@@ -155,16 +155,12 @@ impl Har {
             serde_json::to_writer(&mut json, &self.pages(log, sharing))?;
             json.extend_from_slice(br#","entries":["#);
         }
-        for &(run, exchange) in self.calls[self.written..].iter().take(BATCH) {
+        for call in self.next_calls(log, sharing)? {
             json.extend_from_slice(if self.written == 0 { b"\n" } else { b",\n" });
-            serde_json::to_writer(
-                &mut json,
-                &Writer { log, sharing, exchange: &log.runs[run].exchanges[exchange] }.entry(run)?,
-            )?;
+            let (run, exchange) = self.calls[self.written];
+            let writer = Writer { log, sharing, exchange: &log.runs[run].exchanges[exchange] };
+            serde_json::to_writer(&mut json, &writer.entry(run, call))?;
             self.written += 1;
-            if json.len() > 1 << 20 {
-                break;
-            }
         }
         if self.written == self.calls.len() && !std::mem::replace(&mut self.is_closed, true) {
             json.extend_from_slice(b"\n]}}\n");
@@ -172,6 +168,37 @@ impl Har {
         out.write_all(&json)?;
         Ok(self.progress())
     }
+
+    /// The requests and responses of one step. Their bodies are redacted together, which uses all cores.
+    fn next_calls(&self, log: &Log, sharing: &mut Sharing) -> io::Result<Vec<[Logged; 2]>> {
+        let (mut calls, mut bytes) = (Vec::new(), 0);
+        for &(run, exchange) in self.calls[self.written..].iter().take(BATCH) {
+            let exchange = &log.runs[run].exchanges[exchange];
+            let sides = [log.request(exchange)?, log.response(exchange)?].map(Option::unwrap_or_default);
+            bytes += sides[0].body.len() + sides[1].body.len();
+            calls.push((exchange, sides));
+            if bytes > 1 << 20 {
+                break;
+            }
+        }
+        let sides =
+            calls.iter().flat_map(|(exchange, sides)| sides.iter().map(move |side| (*exchange, side)));
+        let texts: Vec<_> =
+            sides.map(|(exchange, side)| (exchange, super::curl::as_text(&side.body))).collect();
+        let shared = sharing.bodies(log, texts.iter().map(|(it, text)| (*it, text.as_deref().unwrap_or(""))));
+        let bodies: Vec<_> =
+            shared.into_iter().zip(&texts).map(|(body, (_, text))| text.as_ref().and(Some(body))).collect();
+        let mut bodies = bodies.into_iter();
+        let with_body =
+            |(_, sides): (_, [_; 2])| sides.map(|message| Logged { message, body: bodies.next().flatten() });
+        Ok(calls.into_iter().map(with_body).collect())
+    }
+}
+
+/// A request or a response, and its body redacted if that is text.
+struct Logged {
+    message: HttpMessage,
+    body: Option<Masked>,
 }
 
 fn page_id(run: usize) -> String {
@@ -189,7 +216,7 @@ impl Writer<'_> {
         self.sharing.text(self.log, text)
     }
 
-    fn entry(mut self, number: usize) -> io::Result<Entry> {
+    fn entry(mut self, number: usize, [request, response]: [Logged; 2]) -> Entry {
         let (log, exchange, run) = (self.log, self.exchange, &self.log.runs[number]);
         let lines = log.lines(exchange.first_side().span);
         let time = exchange.duration_ms.unwrap_or(0);
@@ -209,12 +236,12 @@ impl Writer<'_> {
             ),
         ];
         let doubts: Vec<_> = doubts.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();
-        Ok(Entry {
+        Entry {
             pageref: page_id(number),
             started_date_time: date(exchange.started.unwrap_or(0), log.sources[lines.source].zone),
             time,
-            request: self.request(log.request(exchange)?.unwrap_or_default()),
-            response: self.response(log.response(exchange)?.unwrap_or_default()),
+            request: self.request(request),
+            response: self.response(response),
             cache: Empty {},
             timings: Timings { send: 0, wait: time, receive: 0 },
             comment: Masked::join(doubts, " "),
@@ -224,27 +251,27 @@ impl Writer<'_> {
                 .attribution
                 .resource()
                 .map(|resource| self.shared(&run.resources[resource].address)),
-        })
+        }
     }
 
-    fn request(&mut self, mut logged: HttpMessage) -> Request {
+    fn request(&mut self, Logged { message: mut logged, body }: Logged) -> Request {
         let url = self.shared(self.exchange.url.as_deref().unwrap_or("/")).map(absolute);
         let message = self.message(&mut logged);
         Request {
             method: self.shared(self.exchange.method.as_deref().unwrap_or("UNKNOWN")),
             query_string: query_pairs(&url),
-            post_data: (!logged.body.is_empty()).then(|| self.content(&logged, &message)),
+            post_data: (!logged.body.is_empty()).then(|| content(&logged, body, &message)),
             message,
             url,
         }
     }
 
-    fn response(&mut self, mut logged: HttpMessage) -> Response {
+    fn response(&mut self, Logged { message: mut logged, body }: Logged) -> Response {
         let (status, message) = (self.exchange.status.unwrap_or(0), self.message(&mut logged));
         Response {
             status,
             status_text: self.shared(logged.reason.as_deref().unwrap_or("")),
-            content: Content { size: Some(logged.body.len()), ..self.content(&logged, &message) },
+            content: Content { size: Some(logged.body.len()), ..content(&logged, body, &message) },
             redirect_url: message.header("location").filter(|_| status / 100 == 3).unwrap_or_default(),
             message,
         }
@@ -260,27 +287,19 @@ impl Writer<'_> {
             body_size: -1,
         }
     }
+}
 
-    fn content(&mut self, logged: &HttpMessage, message: &Message) -> Content {
-        let (text, comment) = match super::curl::as_text(&logged.body) {
-            Some(text) => (
-                self.sharing.body(self.log, self.exchange, &text),
-                logged.is_truncated.then_some("The log has only the start of this body."),
-            ),
-            None => (Masked::new(), Some("A binary body cannot be searched for secrets, so it is left out.")),
-        };
-        let guess = match text.as_bytes().trim_ascii_start().first() {
-            Some(b'{' | b'[') => "application/json",
-            _ if text.as_bytes().starts_with_str("<?xml") => "application/xml",
-            _ => "",
-        };
-        Content {
-            size: None,
-            mime_type: message.header("content-type").unwrap_or(guess.into()),
-            text,
-            comment,
-        }
-    }
+fn content(logged: &HttpMessage, body: Option<Masked>, message: &Message) -> Content {
+    let (text, comment) = match body {
+        Some(text) => (text, logged.is_truncated.then_some("The log has only the start of this body.")),
+        None => (Masked::new(), Some("A binary body cannot be searched for secrets, so it is left out.")),
+    };
+    let guess = match text.as_bytes().trim_ascii_start().first() {
+        Some(b'{' | b'[') => "application/json",
+        _ if text.as_bytes().starts_with_str("<?xml") => "application/xml",
+        _ => "",
+    };
+    Content { size: None, mime_type: message.header("content-type").unwrap_or(guess.into()), text, comment }
 }
 
 impl Message {

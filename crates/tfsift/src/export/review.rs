@@ -24,7 +24,11 @@ impl Review {
             for Window { text, own, source, offset, .. } in self.reader.next_windows(log)? {
                 let entry_at =
                     &|at| log.entry_at_byte(source, offset + at as u64).map_or(0, |entry| entry.id);
-                self.tally.add(&mut sharing.redactor, &log.masker, Excerpt { text: &text, own, entry_at });
+                self.tally.add(
+                    &mut sharing.redactor,
+                    &log.masker,
+                    Excerpt { text: &text, own, source, offset, entry_at },
+                );
             }
         }
         Ok(survey.and(self.reader.progress()))

@@ -8,7 +8,8 @@ use super::masks::Masks;
 use super::windows::{Step, WindowReader};
 use crate::log::Log;
 use crate::model::Exchange;
-use crate::secrets::{BadPattern, Choices, Kind, Masked, OwnWord, Redactor, Surveyed, TextKind};
+use crate::secrets::{BadPattern, Choices, Kind, Masked, Origin, OwnWord, Redactor, Surveyed, TextKind};
+use crate::text::fingerprint;
 use crate::threads;
 
 /// It remembers stand-ins, so that all exports of one log agree.
@@ -17,8 +18,8 @@ pub struct Sharing {
     pub(super) redactor: Redactor,
     survey: Option<WindowReader>,
     pub(super) masks: Option<Masks>,
-    /// Most headers are the same in call after call.
-    shared_headers: HashMap<(String, String), (Masked, Masked)>,
+    /// Most headers, methods and URLs are the same in call after call. These are by the fingerprint of name and text.
+    shared: HashMap<u64, Masked>,
 }
 
 impl Sharing {
@@ -26,7 +27,7 @@ impl Sharing {
     pub fn choose(&mut self, choices: &Choices) -> Result<(), BadPattern> {
         self.redactor.choose(choices)?;
         self.masks = None;
-        self.shared_headers.clear();
+        self.shared.clear();
         Ok(())
     }
 
@@ -36,7 +37,8 @@ impl Sharing {
         let reader = self.survey.get_or_insert_with(|| WindowReader::without_graph(log));
         let windows = reader.next_windows(log)?;
         for (part, window) in threads::map(windows, |window| (Surveyed::read(&window.text), window)) {
-            self.redactor.survey(&window.text, part);
+            let origin = Origin { source: window.source, offset: window.offset, own: window.own };
+            self.redactor.survey(&window.text, origin, part);
         }
         let step = reader.progress();
         if step.is_done() && !self.redactor.is_surveyed() {
@@ -47,7 +49,7 @@ impl Sharing {
 
     /// `text` as it may be shared.
     pub fn text(&mut self, log: &Log, text: &str) -> Masked {
-        self.redactor.text(&log.masker, text, TextKind::Message)
+        self.value(log, None, text)
     }
 
     /// A request's or a response's body, in which the URL can make a bland field secret.
@@ -55,22 +57,36 @@ impl Sharing {
         self.redactor.text(&log.masker, body, TextKind::Body(exchange))
     }
 
-    pub fn headers(&mut self, log: &Log, headers: Vec<(String, String)>) -> Vec<(Masked, Masked)> {
-        headers.into_iter().map(|header| self.header(log, header)).collect()
+    /// As `body`, for several at once. The survey must have ended.
+    pub(super) fn bodies<'a>(
+        &mut self,
+        log: &Log,
+        bodies: impl Iterator<Item = (&'a Exchange, &'a str)>,
+    ) -> Vec<Masked> {
+        self.redactor
+            .texts(&log.masker, bodies.map(|(exchange, body)| (body, TextKind::Body(exchange))).collect())
     }
 
-    fn header(&mut self, log: &Log, header: (String, String)) -> (Masked, Masked) {
-        const MOST_KEPT: usize = 4096;
-        if let Some(shared) = self.shared_headers.get(&header) {
+    pub fn headers(&mut self, log: &Log, headers: Vec<(String, String)>) -> Vec<(Masked, Masked)> {
+        headers
+            .iter()
+            .map(|(name, value)| (self.text(log, name), self.value(log, Some(name), value)))
+            .collect()
+    }
+
+    fn value(&mut self, log: &Log, name: Option<&str>, text: &str) -> Masked {
+        const MOST_KEPT: usize = 1 << 14;
+        const LONGEST_KEPT: usize = 512;
+        let print = fingerprint((name, text));
+        if let Some(shared) = self.shared.get(&print) {
             return shared.clone();
         }
-        let (name, value) = &header;
-        let shared = (self.text(log, name), self.redactor.text(&log.masker, value, TextKind::Named(name)));
-        if self.shared_headers.len() == MOST_KEPT {
-            self.shared_headers.clear();
+        let shared = self.redactor.text(&log.masker, text, name.map_or(TextKind::Message, TextKind::Named));
+        if self.shared.len() == MOST_KEPT {
+            self.shared.clear();
         }
-        if self.redactor.is_surveyed() {
-            self.shared_headers.insert(header, shared.clone());
+        if self.redactor.is_surveyed() && shared.len() <= LONGEST_KEPT {
+            self.shared.insert(print, shared.clone());
         }
         shared
     }

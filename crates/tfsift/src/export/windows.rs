@@ -6,12 +6,11 @@ use std::ops::Range;
 
 use crate::log::Log;
 use crate::model::{Entry, Noise};
-use crate::threads;
 
 const PART: u64 = 1 << 20;
 const MARGIN: u64 = 8 << 10;
 /// A step is over once it has this much. A page must answer between steps, and cores need several parts to share.
-const STEP: u64 = if threads::ARE_AVAILABLE { 8 * PART } else { PART / 2 };
+const STEP: u64 = if cfg!(target_family = "wasm") { PART / 2 } else { 8 * PART };
 
 /// How far a job that works in steps has got. Only the ratio means anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::known::{KnownValues, Union};
 use super::own_words::Matcher;
+use super::survey::SuspectPlaces;
 use super::unmarked::Harmless;
 use super::{Kind, Occurrence, TextKind, identifier_id, identifiers, keywords, public};
 use crate::text::fingerprint;
@@ -18,12 +19,27 @@ pub(crate) struct Finder<'a> {
     /// The ids of the names that home folders have.
     pub(super) people: &'a HashSet<u64>,
     pub(super) harmless: &'a Harmless,
+    pub(super) suspects: &'a SuspectPlaces,
     pub(super) own_words: &'a [Matcher],
 }
 
 impl Finder<'_> {
     /// They are in no order, and may overlap.
     pub fn find(self, text: &[u8], text_kind: TextKind) -> Vec<Occurrence> {
+        let mut places = self.marked(text, text_kind);
+        self.add_extras(text, text_kind, &mut places);
+        without_covered(places)
+    }
+
+    /// As `find`, for the text at `offset` of one of the log's sources, once the survey has read it.
+    pub fn find_in_log(self, text: &[u8], source: usize, offset: u64) -> Vec<Occurrence> {
+        let mut places = self.marked(text, TextKind::File);
+        places.extend(self.suspects.within(source, offset, text.len()));
+        self.add_own_words(text, &mut places);
+        without_covered(places)
+    }
+
+    fn marked(self, text: &[u8], text_kind: TextKind) -> Vec<Occurrence> {
         let mut places = text_kind.occurrences(text);
         self.union.find(self.known, text, &mut places);
         let mut found = |range: Range<usize>, kind| {
@@ -39,16 +55,19 @@ impl Finder<'_> {
         places.extend(
             detections.into_iter().map(|detection| Occurrence::of(text, detection.range, detection.kind)),
         );
-        self.add_extras(text, text_kind, &mut places);
         places
     }
 
     /// Adds the unmarked strings that are not among `places` already, and the user's words.
     pub(super) fn add_extras(self, text: &[u8], text_kind: TextKind, places: &mut Vec<Occurrence>) {
-        if !matches!(text_kind, TextKind::Named(name) if public::is_public_name(name.as_bytes())) {
+        if !matches!(text_kind, TextKind::Named(name) if public::vouches_for(name.as_bytes(), text)) {
             let suspects = self.harmless.suspects(text, places.iter().map(|place| place.range.clone()));
             places.extend(suspects.into_iter().map(|it| Occurrence::of(text, it.range, it.kind)));
         }
+        self.add_own_words(text, places);
+    }
+
+    fn add_own_words(self, text: &[u8], places: &mut Vec<Occurrence>) {
         for matcher in self.own_words {
             let id = fingerprint(matcher.word.as_str());
             matcher.find(text, |ranges| {
@@ -56,4 +75,19 @@ impl Finder<'_> {
             });
         }
     }
+}
+
+/// Leaves out the unmarked strings that are inside a secret or an identifier, which is what they are.
+fn without_covered(mut places: Vec<Occurrence>) -> Vec<Occurrence> {
+    if places.iter().any(|place| place.kind.is_unmarked()) {
+        places.sort_by_key(|place| (place.range.start, place.kind.is_unmarked()));
+        let mut covered = 0;
+        places.retain(|place| {
+            if !place.kind.is_unmarked() {
+                covered = covered.max(place.range.end);
+            }
+            !place.kind.is_unmarked() || place.range.end > covered
+        });
+    }
+    places
 }

@@ -35,6 +35,7 @@ mod tally;
 mod unmarked;
 mod unreadable;
 mod vocabulary;
+mod word_list;
 mod word_search;
 mod wrapping;
 
@@ -53,7 +54,7 @@ pub use own_words::{BadPattern, OwnWord};
 pub use redactor::Choices;
 pub(crate) use redactor::Redactor;
 pub(crate) use scanner::Scanner;
-pub(crate) use survey::Surveyed;
+pub(crate) use survey::{Origin, Surveyed};
 pub(crate) use tally::{Excerpt, Tally};
 pub use tally::{Found, Group, Item, OwnWordCount};
 

@@ -6,81 +6,145 @@ use bstr::ByteSlice;
 
 use super::classify::is_listed;
 use super::detect::names;
+use super::word_list::WordList;
 use super::{escape, randomness};
 use crate::text::{Scan, finder};
 
-/// The last word of a name whose value is an id, a hash or public.
-const PUBLIC_ENDS: &str = "id ids uid uuid guid oid tid kid identifier identifiers arn arns name names \
-    etag match hash hashes sha md crc digest checksum checksums shasum fingerprint fingerprints thumbprint \
-    thumbprints h zh commit revision version versions ref reference ray trace traceparent tracestate tracking \
-    correlation context request operation serial lineage marker cursor boundary host hostname domain bucket \
-    cert certs certificate certificates ca modulus xt xc tag image ami";
+/// The last word of a name whose value is an id.
+static ID_ENDS: WordList = WordList::new(
+    "id ids uid uuid guid oid tid kid identifier identifiers arn arns name names etag \
+    ray traceparent tracestate correlation lineage marker cursor boundary",
+);
+static HASH_ENDS: WordList = WordList::new(
+    "hash hashes sha md crc digest checksum checksums shasum fingerprint fingerprints \
+    thumbprint thumbprints h zh commit xt",
+);
+static CERTIFICATE_ENDS: WordList = WordList::new("cert certs certificate certificates ca modulus xc");
+/// These say less, and only of a value in one case.
+static VAGUE_ENDS: WordList = WordList::new(
+    "match revision version versions ref reference trace tracking context request operation \
+    serial host hostname domain bucket tag image ami task",
+);
 
 /// Names under which a UUID is an id. For other strings they say too little.
-const UUID_ENDS: &str = "subscription subscriptions tenant principal client object owner role definition \
+static UUID_ENDS: WordList = WordList::new(
+    "subscription subscriptions tenant principal client object owner role definition \
     resource scope group groups member members audience aud sub iss app application lock instance zone project \
     network subnet volume policy source target parent activity transaction job task run token key \
     server port router flavor snapshot disk image user account deployment assignment rule set pool listener \
-    workspace cluster node vm machine device record plan for of";
+    workspace cluster node vm machine device record plan for of",
+);
 
 /// The last word of a name whose value is a name or one of an API's constants.
-const NAME_ENDS: &str = "user username owner role group groups type types kind status state location locations \
+static NAME_ENDS: WordList = WordList::new(
+    "user username owner role group groups type types kind status state location locations \
     region regions zone zones size sku tier family class action actions operation method mode namespace database \
     schema table cluster project label title path file dir directory url uri endpoint address server provider \
     module source resource service application environment team alias slug prefix suffix pool node network subnet \
     repo repository branch org organization workspace stack engine runtime format protocol os platform publisher \
     offer template profile policy queue topic target agent datastore storage model vendor category reason rpc \
-    attribute package chart release instance vm container volume city country timezone by lang locale";
+    attribute package chart release instance vm container volume city country timezone by lang locale version versions ref host hostname domain bucket tag image context",
+);
 
 /// The last word of a name whose value is a sentence.
-const SENTENCE_ENDS: &str = "description message summary detail details error comment comments notes display";
+static SENTENCE_ENDS: WordList =
+    WordList::new("description message summary detail details error comment comments notes display");
 
 /// Path segments that a secret follows, though they sound like any collection.
-const SECRET_FOLDERS: &str = "hooks webhooks tokens keys apikeys secrets passwords credentials sessions \
-    services invites invitations licenses licences codes triggers access events alerts logs metrics";
+static SECRET_FOLDERS: WordList = WordList::new(
+    "hooks webhooks tokens keys apikeys secrets passwords credentials sessions \
+    services invites invitations licenses licences codes triggers access events alerts logs metrics",
+);
 
 /// The headers that the clouds add for their own support.
 const CLOUD_HEADERS: [&str; 8] =
     ["x-ms-", "x-msedge-", "x-azure-", "x-amz-", "x-amzn-", "x-goog-", "x-guploader-", "cf-"];
 
-pub(super) fn is_public_name(name: &[u8]) -> bool {
+/// What a name says its value is, if that is something harmless.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Id,
+    Hash,
+    Certificate,
+    Vague,
+}
+
+fn role_of(name: &[u8]) -> Option<Role> {
     let name = names::last_part(name);
     let words = names::Words::of(name);
+    let (letters, last) = (words.letters(), words.last());
     let is_cloud_header = || {
         let header = name.to_ascii_lowercase().replace("_", "-");
-        header.starts_with_any(&CLOUD_HEADERS) && !header.contains_str("-meta-")
+        header.starts_with_any(&CLOUD_HEADERS) && !header.has("-meta-")
     };
-    let letters = words.letters();
-    let is_public = is_listed(words.last(), PUBLIC_ENDS)
-        // A `sid` is often a session's.
-        || letters.ends_with(b"id")
-            && !is_listed(words.last(), "sid valid invalid paid android liquid hybrid grid avoid said did")
-        || ["public", "pubkey", "certificateauthority", "authorizedkey"]
+    // A `sid` is often a session's, and an external id is what lets a third party assume an AWS role.
+    let is_other_id = || {
+        is_listed(last, "sid valid invalid paid android liquid hybrid grid avoid said did")
+            || letters.ends_with(b"externalid")
+            || letters.ends_with(b"sessid")
+    };
+    let role = match () {
+        _ if letters.ends_with(b"id") && is_other_id() => return None,
+        _ if ID_ENDS.has(last) || letters.ends_with(b"id") || letters.ends_with(b"token") => Role::Id,
+        _ if matches!(letters, [b'x', ..] | [b'c', b'f', ..]) && is_cloud_header() => Role::Id,
+        _ if HASH_ENDS.has(last) => Role::Hash,
+        _ if CERTIFICATE_ENDS.has(last) => Role::Certificate,
+        _ if ["public", "pubkey", "certificateauthority", "authorizedkey"]
             .iter()
-            .any(|word| letters.contains_str(word))
-        || letters.ends_with(b"token") && names::rule_for(name).is_none()
-        || is_cloud_header();
-    // SNMP's settings name the algorithm, and then give the passphrase.
-    let is_public = is_public && name != b"SHA" && name != b"MD5";
-    // An external id is what lets a third party assume an AWS role.
-    is_public && !letters.ends_with(b"externalid") && names::rule_for(name).is_none()
+            .any(|it| letters.has(it)) =>
+        {
+            Role::Certificate
+        }
+        _ if VAGUE_ENDS.has(last) => Role::Vague,
+        _ => return None,
+    };
+    names::rule_for(name).is_none().then_some(role)
+}
+
+pub(super) fn is_public_name(name: &[u8]) -> bool {
+    role_of(name).is_some()
+}
+
+/// Whether `name` shows `value` to be harmless. The value must have the form that the name promises:
+/// BGP's `md5` and SNMP's `SHA` are followed by a password.
+pub(super) fn vouches_for(name: &[u8], value: &[u8]) -> bool {
+    let Some(role) = role_of(name) else { return false };
+    let value: Vec<_> = escape::decoded(value.head(256)).collect();
+    let is_one_case =
+        || !randomness::parts(&value).any(|part| part.len() > 7 && randomness::is_mixed_case(part));
+    let is_hash = || {
+        let last = value.rsplit_str(":").next().unwrap_or(&value);
+        let last = last.after("sha256-").or(last.after("sha512-")).unwrap_or(last);
+        let is_base64 = matches!(
+            (last.len(), last.ends_with(b"=")),
+            (8 | 12 | 24 | 28 | 44 | 88, true) | (27 | 43 | 86, _)
+        );
+        is_base64 || randomness::parts(&value).all(|part| part.len() < 8 || randomness::is_hex(part))
+    };
+    let has_symbols = value.find_byteset("!#*^").is_some() && randomness::is_password_like(&value);
+    !has_symbols
+        && match role {
+            Role::Id => true,
+            Role::Hash => is_hash(),
+            Role::Certificate => value.len() > 42 || is_hash(),
+            Role::Vague => is_one_case() || is_hash(),
+        }
 }
 
 pub(super) fn is_uuid_name(name: &[u8]) -> bool {
     let words = names::Words::of(names::last_part(name));
-    (is_listed(words.last(), UUID_ENDS) || words.letters().ends_with(b"id"))
-        && names::rule_for(name).is_none()
+    (UUID_ENDS.has(words.last()) || words.letters().ends_with(b"id")) && names::rule_for(name).is_none()
 }
 
 /// Whether a word under this name is a name itself, and no password.
 pub(super) fn is_name_of_name(name: &[u8]) -> bool {
     let words = names::Words::of(names::last_part(name));
-    is_listed(words.last(), NAME_ENDS) && names::rule_for(name).is_none() || is_public_name(name)
+    NAME_ENDS.has(words.last()) && names::rule_for(name).is_none() || role_of(name) == Some(Role::Id)
 }
 
 /// Whether several words under this name are a title or a sentence, and no passphrase.
 pub(super) fn is_name_of_words(name: &[u8]) -> bool {
-    is_listed(names::Words::of(name).last(), SENTENCE_ENDS) || is_name_of_name(name)
+    SENTENCE_ENDS.has(names::Words::of(name).last()) || is_name_of_name(name)
 }
 
 /// Whether the segment of a path before `start` says that a secret follows, as `/password/` does.
@@ -103,7 +167,7 @@ pub(super) fn is_path_of_secret(path: &[u8]) -> bool {
 pub(super) fn is_collection(segment: &[u8]) -> bool {
     let is_plural =
         segment.len() > 3 && segment.ends_with(b"s") && segment.iter().all(|byte| !byte.is_ascii_digit());
-    is_plural && !is_listed(segment, SECRET_FOLDERS)
+    is_plural && !SECRET_FOLDERS.has(segment)
         || is_listed(segment, "hostedzone change distribution commit operation")
 }
 
@@ -119,7 +183,8 @@ pub(super) fn is_in_terragrunt_cache(text: &[u8], range: &Range<usize>) -> bool 
     })
 }
 
-/// Whether a run in the word that begins at `word` is public by its own form: a host, a public key, a certificate.
+/// Whether a run in the word that begins at `word` is public by its own form: a host, a public key, a certificate,
+/// or a folder that macOS or Docker named.
 pub(super) fn is_public_value(text: &[u8], word: usize, run: Range<usize>) -> bool {
     // SSH's public keys, and `-----BEGIN CERT` and `-----BEGIN PUBLIC` in base64.
     const STARTS: [&str; 5] =
@@ -134,7 +199,9 @@ pub(super) fn is_public_value(text: &[u8], word: usize, run: Range<usize>) -> bo
             && (2..=8).contains(&ending.len())
             && ending.iter().all(u8::is_ascii_lowercase)
     };
-    text[run.clone()].starts_with_any(&STARTS) || text[word..].starts_with(b"arn%3A") || is_host()
+    text[run.clone()].starts_with_any(&STARTS)
+        || text[word..].starts_with_any(&["arn%3A", "/var/folders/", "/var/lib/docker/"])
+        || is_host()
 }
 
 /// The PEM blocks of a text that hold certificates and public keys.

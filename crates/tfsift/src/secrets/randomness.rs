@@ -3,7 +3,7 @@
 //! Names are made of words, and the letters of a word follow each other in few ways. So each pair of
 //! characters is evidence, counted in bits: positive for a generator, negative for an author.
 
-use bstr::ByteSlice;
+use crate::text::Scan;
 
 /// For each letter and the one after it: how many bits rarer the pair is in words than by chance, plus 3.
 /// Counted over the distinct words that several Terraform logs have in common.
@@ -44,7 +44,7 @@ pub(super) fn parts(value: &[u8]) -> impl Iterator<Item = &[u8]> {
     value.split(|byte| !byte.is_ascii_alphanumeric()).filter(|part| !part.is_empty())
 }
 
-fn is_mixed_case(value: &[u8]) -> bool {
+pub(super) fn is_mixed_case(value: &[u8]) -> bool {
     value.iter().skip(1).any(u8::is_ascii_uppercase) && value.iter().any(u8::is_ascii_lowercase)
 }
 
@@ -121,16 +121,15 @@ pub(super) fn is_random_run(run: &[u8]) -> bool {
 pub(super) fn is_password_like(value: &[u8]) -> bool {
     let has = |test: fn(&u8) -> bool| value.iter().any(test);
     let count = |set: &[u8]| value.iter().filter(|byte| set.contains(byte)).count() as i32;
-    let is_pattern =
-        || ["a-z", "A-Z", "0-9", "\\p{", "\\d", "\\w"].iter().any(|class| value.contains_str(class));
+    let is_pattern = || ["a-z", "A-Z", "0-9", "\\p{", "\\d", "\\w"].iter().any(|class| value.has(class));
     let (symbols, brackets, separators) = (count(PASSWORD_SYMBOLS), count(b"()[]{}<>=:"), count(b"./,;"));
     if !(8..=256).contains(&value.len())
         || symbols + brackets == 0
         || has(|byte| !byte.is_ascii_graphic())
         || !has(u8::is_ascii_lowercase) && symbols < 2
         || !has(u8::is_ascii_uppercase) && symbols < 2
-        || ["***", "(0x", "{0x"].iter().any(|mark| value.contains_str(mark))
-        || value.contains_str(super::MASK)
+        || ["***", "(0x", "{0x"].iter().any(|mark| value.has(mark))
+        || value.has(super::MASK)
         || is_pattern()
     {
         return false;

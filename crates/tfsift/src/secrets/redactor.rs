@@ -10,13 +10,14 @@ use super::finder::Finder;
 use super::identifiers::{self, StandIns};
 use super::known::{Extent, KnownValues, Union};
 use super::own_words::{BadPattern, Matcher, OwnWord};
-use super::survey::{Survey, Surveyed};
+use super::survey::{Origin, Survey, Surveyed, SuspectPlaces, Verdicts};
 use super::unmarked::Harmless;
 use super::{
     Kind, MASK, Masked, Masker, Occurrence, TextKind, classify, identifier_id, identity, keywords, merge,
     spellings,
 };
 use crate::text::fingerprint;
+use crate::threads;
 
 /// What the user wants besides the defaults.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -58,6 +59,7 @@ pub(crate) struct Redactor {
     survey: Survey,
     is_surveyed: bool,
     harmless: Harmless,
+    suspects: SuspectPlaces,
     /// The numbers in the masks, by the id of the value.
     numbers: HashMap<u64, u32>,
     removed: HashSet<(Kind, u64)>,
@@ -85,18 +87,19 @@ impl Redactor {
     }
 
     /// Takes the next part of the log.
-    pub fn survey(&mut self, text: &[u8], part: Surveyed) {
+    pub fn survey(&mut self, text: &[u8], origin: Origin, part: Surveyed) {
         for (range, kind) in &part.identifiers {
             self.learn_identifier(&text[range.clone()], *kind);
         }
-        self.survey.add(text, part);
+        self.survey.add(text, origin, part);
     }
 
     pub fn end_survey(&mut self, masker: &Masker) {
-        let (harmless, suspects) = std::mem::take(&mut self.survey).finish(masker, &mut self.learned);
-        (self.harmless, self.union, self.is_surveyed) = (harmless, None, true);
+        let Verdicts { harmless, ids, places } =
+            std::mem::take(&mut self.survey).finish(masker, &mut self.learned);
+        (self.harmless, self.suspects, self.union, self.is_surveyed) = (harmless, places, None, true);
         // Numbers follow the order of the log, so that every export of it has the same ones.
-        for id in suspects {
+        for id in ids {
             self.number(id);
         }
     }
@@ -155,16 +158,18 @@ impl Redactor {
     pub fn finder<'a>(&'a mut self, masker: &'a Masker) -> Finder<'a> {
         let known = [masker.known(), &self.words, &self.learned];
         let union = self.union.get_or_insert_with(|| Union::of(&known));
-        Finder { known, union, people: &self.people, harmless: &self.harmless, own_words: &self.own_words }
+        Finder {
+            known,
+            union,
+            people: &self.people,
+            harmless: &self.harmless,
+            suspects: &self.suspects,
+            own_words: &self.own_words,
+        }
     }
 
     /// Everything that could be hidden or replaced in `text`, whether or not the user keeps it.
-    pub(super) fn occurrences(
-        &mut self,
-        masker: &Masker,
-        text: &[u8],
-        text_kind: TextKind,
-    ) -> Vec<Occurrence> {
+    fn occurrences(&mut self, masker: &Masker, text: &[u8], text_kind: TextKind) -> Vec<Occurrence> {
         if !self.is_surveyed {
             self.learn_identifiers(text, text_kind);
         }
@@ -248,6 +253,17 @@ impl Redactor {
     pub fn text(&mut self, masker: &Masker, text: &str, text_kind: TextKind) -> Masked {
         let places = self.selected(masker, text.as_bytes(), text_kind);
         self.replaced(text.as_bytes(), 0..text.len(), &places)
+    }
+
+    /// As `text`, for texts that are searched on all cores once the survey has ended.
+    pub fn texts(&mut self, masker: &Masker, texts: Vec<(&str, TextKind)>) -> Vec<Masked> {
+        let finder = self.finder(masker);
+        let found = threads::map(texts, |(text, text_kind)| (text, finder.find(text.as_bytes(), text_kind)));
+        let replace = |(text, mut places): (&str, _)| {
+            self.select(text.as_bytes(), &mut places);
+            self.replaced(text.as_bytes(), 0..text.len(), &places)
+        };
+        found.into_iter().map(replace).collect()
     }
 
     /// As `write`, to a string.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use super::{Kind, Masked, Masker, Occurrence, OwnWord, Redactor, TextKind, escape, merge};
+use super::{Kind, Masked, Masker, Occurrence, OwnWord, Redactor, escape, merge};
 use crate::model::EntryId;
 
 /// More would not be looked at. The counts take in the rest.
@@ -64,6 +64,9 @@ impl Item {
 pub(crate) struct Excerpt<'a> {
     pub text: &'a [u8],
     pub own: Range<usize>,
+    /// Where `text` is in the log.
+    pub source: usize,
+    pub offset: u64,
     /// The entry that a byte of `text` belongs to.
     pub entry_at: &'a dyn Fn(usize) -> EntryId,
 }
@@ -108,7 +111,7 @@ impl View<'_> {
 
 impl Tally {
     pub fn add(&mut self, redactor: &mut Redactor, masker: &Masker, excerpt: Excerpt) {
-        let mut places = redactor.occurrences(masker, excerpt.text, TextKind::File);
+        let mut places = redactor.finder(masker).find_in_log(excerpt.text, excerpt.source, excerpt.offset);
         redactor.note(&mut places);
         merge(excerpt.text, &mut places);
         self.count_own_words(redactor, &excerpt);

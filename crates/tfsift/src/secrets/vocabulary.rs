@@ -1,24 +1,16 @@
 //! The words that Terraform logs are written in.
 
-use std::sync::LazyLock;
-
-use foldhash::HashSet;
-
+use super::word_list::WordList;
 use crate::text::Scan;
 
-fn words(list: &'static str) -> impl Iterator<Item = &'static [u8]> {
-    list.split_whitespace().map(str::as_bytes)
-}
-
 /// The words that many Terraform logs have in common, and the pairs of them in Terraform's fixed phrases.
-const TERRAFORMS: &str = include_str!("vocabulary.txt");
+static TERRAFORMS: WordList = WordList::new(include_str!("vocabulary.txt"));
 /// Other words of the trade: those that most providers' sources have, and the names of services and tools.
-const TERMS: &str = include_str!("terms.txt");
+static TERMS: WordList = WordList::new(include_str!("terms.txt"));
 
 /// Whether this word, or this pair of words, is Terraform's own.
 pub(super) fn is_terraforms(said: &[&[u8]]) -> bool {
-    static WORDS: LazyLock<HashSet<&[u8]>> = LazyLock::new(|| words(TERRAFORMS).collect());
-    WORDS.contains(&bstr::join("+", said).to_ascii_lowercase()[..])
+    TERRAFORMS.has(&bstr::join("+", said))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,9 +36,7 @@ pub(super) fn familiarity(letters: &[u8]) -> Familiarity {
 }
 
 fn is_listed(word: &[u8]) -> bool {
-    static WORDS: LazyLock<HashSet<&[u8]>> =
-        LazyLock::new(|| words(TERRAFORMS).chain(words(TERMS)).collect());
-    WORDS.contains(word)
+    TERRAFORMS.has(word) || TERMS.has(word)
 }
 
 /// The lists have stems, so a word is also tried without its prefix and its ending.

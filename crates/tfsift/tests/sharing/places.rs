@@ -206,7 +206,8 @@ proptest! {
 #[test]
 fn a_generated_password_goes_under_every_listed_name_in_every_syntax() {
     let source = include_str!("../../src/secrets/detect/names.rs").lines();
-    let stems: Vec<_> = source.filter_map(|line| line.trim().strip_prefix("(\"")?.split_once("\", Kind::")).collect();
+    let stems: Vec<_> =
+        source.filter_map(|line| line.trim().strip_prefix("(\"")?.split_once("\", Kind::")).collect();
     assert!(stems.len() > 60);
     for (stem, _) in stems {
         assert!(EVERY_NAME.split(' ').any(|name| name.replace('_', "").contains(stem)), "no name has {stem}");

@@ -11,6 +11,13 @@ waiting on bb152ecd-46ca-4d2d-9ee1-ca2396aab807 at /v2/servers/bb152ecd-46ca-4d2
 unlock with PIN «482139» after 482140 tries
 {"x":"«admin123»"} then «admin123» again
 tool -p «sunflower» with sudo tool -p «sunflower»
+recovered with «431673-340351-692824-059257» on 2024-05-01 at 1714557600000000000
+{"md5":"«LjespdpcHRo6z1ar35»","sha1":"ac4fff416318bf0915a0ab80e062a99ef3724334","ContentMD5":"Qm2Zk4Lp0Vb6Nc8Hs1Jt5w=="}
+{"version":"«Qm2Zk4Lp0Vb6Nc8Hs1Jt»","VersionId":"Rw3Ye2Ud7x9Qm2Zk4Lp0"}
+{"name":"«k3#Lp9x!Q_v2Zm»"}
+sha1("«ac4fff416318bf0915a0ab80e062a99ef3724334»")
+GET /v1/collect/«bb152ecd-46ca-4d2d-9ee1-ca2396aab807»
+X-Ms-Routing-Request-Id: WESTEUROPE:20270102T193811Z:5b3f0ddf-e8f9-4af6-83c3-5579dcb58123
 creating Contoso-Phoenix01 at /resourceGroups/Contoso-Phoenix01/providers/Microsoft.Kusto
 wrong password for phoenix, whose bucket = "phoenix"
 {"name":"bluewhale2019"} and bluewhale2019.blob.test

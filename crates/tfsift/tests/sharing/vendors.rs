@@ -43,7 +43,8 @@ fn each_vendors_token_goes_from_every_output() {
                     .iter()
                     .any(|piece| output.contains(piece))
             };
-            let left: Vec<_> = tokens.iter().filter(|(_, token)| is_left(token)).map(|(form, _)| form).collect();
+            let left: Vec<_> =
+                tokens.iter().filter(|(_, token)| is_left(token)).map(|(form, _)| form).collect();
             assert!(left.is_empty(), "{name} has {left:?}");
         }
     }

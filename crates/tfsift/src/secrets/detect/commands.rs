@@ -7,140 +7,18 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::names::{self, Rule, Test};
+use super::programs::Argument::{self, *};
+use super::programs::PROGRAMS;
 use super::{Reach, Search, shell};
 use crate::secrets::unmarked::{Standing, random};
 use crate::secrets::{Kind, classify, escape};
 use crate::text::Scan;
 
-const PASSWORD: Rule = Rule { kind: Kind::Password, test: Test::Any };
+pub(super) const PASSWORD: Rule = Rule { kind: Kind::Password, test: Test::Any };
 const SECRET: Rule = Rule { kind: Kind::Secret, test: Test::Any };
-
-/// Where a program takes a secret.
-#[derive(Clone, Copy)]
-enum Argument {
-    /// After one of these flags, or joined to it.
-    Flag(&'static str),
-    /// Only joined to it: `mysql -p name` asks for the password, and names a database.
-    Joined(&'static str),
-    /// The same as `Flag`, and the secret follows a user's name and this character.
-    Login(&'static str, u8),
-    /// The argument at this position that is no flag, if it has no `=`.
-    Position(usize),
-    /// The last one, if there are at least so many that are no flags.
-    Last(usize),
-    /// The value of each `name=value`.
-    Pairs,
-    /// `user/password@database`
-    OracleLogin,
-    /// Only what the flag that any program may have for a password holds, if it looks like one.
-    Likely,
-}
-use Argument::*;
-
-/// Each starts with a program's name, or its subcommand's. `mysql` is also `mysqldump`.
-const PROGRAMS: &[(&str, &[Argument])] = &[
-    (" -p", &[Likely]),
-    (" -u ", &[Login("-u", b':')]),
-    ("--user", &[Login("--user", b':')]),
-    ("--proxy-user", &[Login("--proxy-user", b':')]),
-    ("--from-literal", &[Login("--from-literal", b'=')]),
-    ("--set-sensitive", &[Login("--set-sensitive", b'=')]),
-    ("7z ", &[Joined("-p")]),
-    ("7za ", &[Joined("-p")]),
-    ("add_user ", &[Position(1)]),
-    ("alias set ", &[Last(4)]),
-    ("authenticate_user ", &[Position(1)]),
-    ("bcp ", &[Flag("-P")]),
-    ("change_password ", &[Position(1)]),
-    ("ConvertTo-SecureString", &[Position(0)]),
-    ("couchbase-cli", &[Flag("-p")]),
-    ("cqlsh", &[Flag("-p")]),
-    ("curl", &[Login("-u -U -E --cert", b':'), Flag("--oauth2-bearer"), Login("-b", b'=')]),
-    ("db2 connect", &[Flag("using USING")]),
-    ("expdp ", &[OracleLogin]),
-    ("htpasswd", &[Last(2)]),
-    ("http ", &[Login("-a --auth", b':')]),
-    ("impdp ", &[OracleLogin]),
-    ("influx ", &[Flag("-p -t")]),
-    ("ipmitool", &[Flag("-P")]),
-    ("isql ", &[Flag("-P")]),
-    ("kv patch ", &[Pairs]),
-    ("kv put ", &[Pairs]),
-    ("ldapadd", &[Flag("-w")]),
-    ("ldapdelete", &[Flag("-w")]),
-    ("ldapmodify", &[Flag("-w")]),
-    ("ldappasswd", &[Flag("-w -s -a")]),
-    ("ldapsearch", &[Flag("-w")]),
-    ("ldapwhoami", &[Flag("-w")]),
-    ("lftp ", &[Login("-u", b',')]),
-    ("login ", &[Flag("-p")]),
-    ("login\"", &[Flag("-p")]),
-    ("mariadb", &[Joined("-p")]),
-    ("mkpasswd", &[Last(1)]),
-    ("mongo", &[Flag("-p")]),
-    ("mosquitto_", &[Flag("-P")]),
-    ("mosquitto_passwd", &[Last(3)]),
-    ("mysql", &[Joined("-p"), Flag("password")]),
-    ("net ads ", &[Login("-U", b'%')]),
-    ("net use ", &[Last(2)]),
-    ("net user ", &[Position(1)]),
-    ("openssl passwd", &[Last(1)]),
-    ("openssl", &[Flag("-k -K -hmac"), Login("-pass -passin -passout -password", b':')]),
-    ("operator unseal", &[Position(0)]),
-    ("osql ", &[Flag("-P")]),
-    ("psexec", &[Flag("-p")]),
-    ("put-parameter", &[Flag("--value")]),
-    ("redis-cli", &[Flag("-a AUTH auth")]),
-    ("rman ", &[OracleLogin]),
-    ("rpcclient", &[Login("-U", b'%')]),
-    ("schtasks", &[Flag("/RP /rp")]),
-    ("secret set ", &[Flag("--value --body -b"), Pairs]),
-    ("secrets put", &[Flag("--string-value")]),
-    ("secrets set ", &[Pairs]),
-    ("smbclient", &[Login("-U", b'%')]),
-    ("snmpget", &[Flag("-c -A -X")]),
-    ("snmpset", &[Flag("-c -A -X")]),
-    ("snmpwalk", &[Flag("-c -A -X")]),
-    ("sqlcmd", &[Flag("-P")]),
-    ("sqlplus", &[OracleLogin]),
-    ("ssh-keygen", &[Flag("-N -P")]),
-    ("sshpass", &[Flag("-p")]),
-    ("unrar ", &[Joined("-p")]),
-    ("unzip ", &[Flag("-P")]),
-    ("useradd", &[Flag("-p")]),
-    ("usermod", &[Flag("-p")]),
-    ("valkey-cli", &[Flag("-a AUTH auth")]),
-    ("vault login", &[Position(0)]),
-    ("vault unwrap", &[Position(0)]),
-    ("vault write ", &[Pairs]),
-    ("wpa_passphrase", &[Position(1)]),
-    ("zip ", &[Flag("-P")]),
-];
 
 /// For these, `-p` is about files or projects.
 const FILE_PROGRAMS: [&str; 7] = ["mkdir", "cp", "rmdir", "install", "compose", "mktemp", "cargo"];
-
-/// A command with one of these in it reads a secret from its input, or a file so named holds one.
-const SECRET_READERS: [&str; 18] = [
-    "passw",
-    "passphrase",
-    "pgpass",
-    "-stdin",
-    "login",
-    "secret",
-    "token",
-    "kinit",
-    "cryptsetup",
-    "sudo -s",
-    "realm join",
-    "adcli",
-    "vault ",
-    "keyring",
-    ".key",
-    "_key",
-    "-key ",
-    "credential",
-];
 
 #[derive(Clone, Copy)]
 pub(in crate::secrets) enum Keyword {
@@ -161,11 +39,6 @@ pub(super) fn keywords() -> impl Iterator<Item = (&'static str, Keyword)> {
         ("executing: [", Keyword::Provisioner),
     ];
     PROGRAMS.iter().zip(0..).map(|((name, _), number)| (*name, Keyword::Program(number))).chain(others)
-}
-
-fn reads_secret(command: &[u8]) -> bool {
-    let command = command.to_ascii_lowercase();
-    SECRET_READERS.iter().any(|word| command.contains_str(word))
 }
 
 /// `$TOKEN`, `$(cat file)`, `%TOKEN%` or `@file`: the secret is elsewhere.
@@ -213,7 +86,7 @@ impl Search<'_> {
     }
 
     /// Commands can be inside commands, so text may be split more than once, but not without end.
-    fn split(&mut self, start: usize) -> Option<shell::Command> {
+    pub(super) fn split(&mut self, start: usize) -> Option<shell::Command> {
         if start < self.command_until && self.command_bytes > 4 * start + (1 << 16) {
             return None;
         }
@@ -294,58 +167,10 @@ impl Search<'_> {
         }
     }
 
-    fn argument(&mut self, command_start: usize, word: Range<usize>, rule: Rule) {
+    pub(super) fn argument(&mut self, command_start: usize, word: Range<usize>, rule: Rule) {
         let value = shell::unquoted(self.text, word);
         if !is_indirect(&self.text[value.clone()]) {
             self.take(value.clone(), rule, Some(command_start.max(value.start.saturating_sub(40))));
-        }
-    }
-
-    /// `echo X | docker login --password-stdin`, `echo X > token`
-    fn echo(&mut self, at: usize) {
-        let text = self.text;
-        let Some(echo) = self.split(at).filter(|echo| b"|>".contains(&echo.ending)) else { return };
-        let line = escape::lines(text, echo.end..text.len().min(echo.end + 200)).next().unwrap_or(0..0);
-        let reader = [";", "&&", "||", "': "]
-            .iter()
-            .fold(&text[line], |rest, end| rest.split_str(end).next().unwrap_or(rest));
-        let mut words: Vec<_> = echo
-            .words
-            .into_iter()
-            .skip(1)
-            .skip_while(|word| text[word.clone()].starts_with(b"-") && word.len() <= 3)
-            .collect();
-        let is_format = text[at] == b'p' && words.len() > 1;
-        if reader.contains_str("chpasswd") {
-            // Pairs in one word keep their users. See `chpasswd`.
-            let has_users = is_format && words.len() > 2;
-            words = words
-                .into_iter()
-                .skip(if is_format { 1 + usize::from(has_users) } else { usize::MAX })
-                .step_by(1 + usize::from(has_users))
-                .collect();
-        } else if is_format {
-            words.remove(0);
-        }
-        if reads_secret(reader) {
-            for word in words {
-                for line in escape::lines(text, shell::unquoted(text, word)) {
-                    self.argument(at, line, PASSWORD);
-                }
-            }
-        }
-    }
-
-    /// `kinit ann <<< X`
-    fn here_string(&mut self, at: usize) {
-        let before = &self.text[at.saturating_sub(120)..at];
-        let reader = before.rsplit(|byte| b"\n;|&".contains(byte)).next().unwrap_or(before);
-        if reads_secret(reader)
-            && !reader.contains_str("chpasswd")
-            && let Some(word) =
-                self.split(at + "<<<".len()).and_then(|command| command.words.into_iter().next())
-        {
-            self.argument(at, word, PASSWORD);
         }
     }
 

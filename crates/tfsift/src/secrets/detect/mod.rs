@@ -3,13 +3,19 @@
 //! One search finds the words that could matter, and only the text around those is parsed.
 
 mod arguments;
+mod bare;
+mod blocks;
 mod chpasswd;
 mod commands;
 mod encoded;
 mod fields;
 mod http;
+mod kubernetes;
 pub(super) mod names;
+mod piped;
+mod programs;
 mod prose;
+mod scope;
 mod shapes;
 mod shell;
 mod siblings;
@@ -24,8 +30,8 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 
+pub(super) use scope::Scope;
 pub(super) use shapes::pem_line;
-pub(super) use stores::Scope;
 
 use super::word_search::WordSearch;
 use super::{Kind, classify, escape};

@@ -1,4 +1,4 @@
-//! Secret stores, whose fields have bland names: what marks them is the call, or another field.
+//! Fields with bland names that another field, or the object around them, marks as secret.
 
 use std::ops::Range;
 
@@ -7,79 +7,10 @@ use bstr::ByteSlice;
 use super::names::{self, Rule, Test, is_name_byte};
 use super::siblings::is_named_by_field;
 use super::{Search, value};
-use crate::model::Exchange;
-use crate::secrets::{Kind, classify, escape, public};
-use crate::text::{Scan, finder};
+use crate::secrets::{Kind, classify, escape};
+use crate::text::Scan;
 
-const CERTAIN: Rule = Rule { kind: Kind::Secret, test: Test::Any };
-
-/// What a call says about the bodies that it sends and gets.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::secrets) enum Scope {
-    #[default]
-    Ordinary,
-    /// Each field called `value` holds a secret.
-    Values,
-    /// Each string that looks generated is one.
-    Generated,
-    /// Each string is one.
-    Strings,
-    /// A Kubernetes Secret, or a patch for one.
-    Kubernetes,
-}
-
-impl Scope {
-    pub fn of(exchange: &Exchange) -> Self {
-        const AZURE_ACTIONS: [&str; 7] =
-            ["keys", "key", "secrets", "credential", "credentials", "connectionstrings", "appsettings"];
-        if let Some(operation) = &exchange.operation {
-            let is_parameter = ["Parameter", "Parameters", "ParametersByPath", "ParameterHistory"]
-                .iter()
-                .any(|end| operation.ends_with(end))
-                && operation.as_bytes().head(4).eq_ignore_ascii_case(b"ssm/");
-            return if is_parameter || operation.contains("ApiKey") { Self::Values } else { Self::Ordinary };
-        }
-        let path = exchange.path();
-        let action = path.strip_suffix("/list").unwrap_or(path).as_bytes();
-        let ends_in = |end: &&str| {
-            action[action.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes())
-        };
-        if exchange.provider.as_deref() == Some("vault") {
-            let mount = path.split('/').nth(2).unwrap_or("");
-            let is_store = path.contains("/data/")
-                || ["secret", "kv", "cubbyhole"].iter().any(|name| mount.contains(name));
-            return match mount {
-                "sys" | "auth" | "identity" => Self::Ordinary,
-                _ if is_store && !path.contains("/metadata/") && !path.ends_with("/config") => Self::Strings,
-                _ => Self::Generated,
-            };
-        }
-        match () {
-            _ if path.starts_with("/api/v1/") && path.contains("/secrets") => Self::Kubernetes,
-            _ if path.starts_with("/secrets/") || path.starts_with("/deletedsecrets/") => Self::Values,
-            _ if ends_in(&"/sharedkey") => Self::Values,
-            _ if path.starts_with("/subscriptions/") && AZURE_ACTIONS.iter().any(ends_in) => Self::Generated,
-            _ if path.starts_with("/subscriptions/") => Self::Ordinary,
-            _ if path.contains("/secrets") || path.contains("/variables") || path.contains("/apikeys") => {
-                Self::Values
-            }
-            _ if issues_credential(path) => Self::Generated,
-            _ => Self::Ordinary,
-        }
-    }
-}
-
-/// `/user/tokens`, `/api_keys/7/rotate` and the like.
-fn issues_credential(path: &str) -> bool {
-    const ENDS: [&str; 6] = ["token", "key", "secret", "credential", "password", "passwd"];
-    let is_named = |segment: &str| {
-        let segment = segment.strip_suffix('s').unwrap_or(segment).as_bytes();
-        ENDS.iter().any(|end| {
-            segment[segment.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes())
-        })
-    };
-    path.rsplit('/').take(3).any(is_named)
-}
+pub(super) const CERTAIN: Rule = Rule { kind: Kind::Secret, test: Test::Any };
 
 #[derive(Clone, Copy)]
 pub(in crate::secrets) enum Marker {
@@ -226,45 +157,6 @@ impl Search<'_> {
         }
     }
 
-    /// Takes the values under `data` and `stringData` in the YAML document around `at`.
-    fn manifest(&mut self, at: usize) {
-        const DISTANCE: usize = 16 << 10;
-        let text = self.text.head(at + DISTANCE);
-        if at < self.kubernetes_until || !value::ends_line(text, at + "kind: Secret".len()) {
-            return;
-        }
-        let from = at.saturating_sub(DISTANCE).max(self.kubernetes_until);
-        let from = ["---", "apiVersion:"]
-            .iter()
-            .filter_map(|start| text[from..at].rfind(start))
-            .max()
-            .map_or(at, |start| from + start);
-        let mut data_indent = None;
-        for line in escape::lines(text, from..text.len()).filter(|line| !line.is_empty()) {
-            let said = text[line.clone()].trim_ascii_start();
-            let indent = line.len() - said.len();
-            if line.start > at && said.starts_with_any(&["---", "apiVersion:", "kind:"]) {
-                break;
-            }
-            self.kubernetes_until = line.end;
-            if data_indent.is_none_or(|data| indent <= data) {
-                data_indent = said.starts_with_any(&["data:", "stringData:"]).then_some(indent);
-                continue;
-            }
-            // A quote that opens no value ends the string that the document is in.
-            let rest = said.cut(": ").map_or(said, |(_, value)| value);
-            let start = line.end - rest.len();
-            let bare = rest.split_str("\"").next().unwrap_or(rest).trim_end_with(|letter| letter == '\\');
-            let value = value::quoted(text, start).map_or(start..start + bare.len(), |string| string.inside);
-            if !bare.starts_with_any(&["|", ">"]) {
-                self.take(value, CERTAIN, Some(line.start + indent));
-            }
-            if bare.len() < rest.len() && !bare.is_empty() {
-                break;
-            }
-        }
-    }
-
     /// Takes the field whose name is around `at`, whatever the name.
     fn named(&mut self, at: usize, rule: Rule) {
         let name = escape::word(self.text, at, 40, is_name_byte);
@@ -274,7 +166,7 @@ impl Search<'_> {
     }
 
     /// Takes those strings of the object at `at` whose names are wanted.
-    fn object(&mut self, at: usize, is_wanted: impl Fn(&[u8]) -> bool) {
+    pub(super) fn object(&mut self, at: usize, is_wanted: impl Fn(&[u8]) -> bool) {
         let text = self.within_reach(at);
         let start = value::after_type(text, at.min(text.len()));
         if start >= self.walked_until && matches!(text.get(start), Some(b'{' | b'[')) {
@@ -284,89 +176,5 @@ impl Search<'_> {
                 }
             });
         }
-    }
-
-    fn kubernetes_near(&mut self, at: usize) {
-        const DISTANCE: usize = 1 << 16;
-        if at < self.kubernetes_until {
-            return;
-        }
-        let text = self.within_reach(at).head(at + DISTANCE);
-        let from = at.saturating_sub(DISTANCE).max(self.kubernetes_until);
-        let line_start = memchr::memrchr(b'\n', &text[from..at]).map(|found| from + found);
-        let from = line_start.filter(|_| self.reach == super::Reach::Line).unwrap_or(from);
-        self.kubernetes_until = text.len();
-        if ["\"Secret\"", "\"Secret\\", "v1.Secret{"].iter().any(|kind| text[from..].contains_str(kind)) {
-            self.kubernetes(from..text.len());
-        }
-    }
-
-    fn kubernetes(&mut self, range: Range<usize>) {
-        let (text, walked_until) = (self.text, std::mem::take(&mut self.walked_until));
-        let within = &text[range.clone()];
-        let mut names: Vec<_> = within.find_iter("data").chain(within.find_iter("Data")).collect();
-        names.sort_unstable();
-        for found in names {
-            let name = escape::word(text, range.start + found, 12, is_name_byte);
-            if text[name.clone()].eq_ignore_ascii_case(b"data")
-                && let Some(separator) = value::separator(text, name.end)
-            {
-                self.object(separator.end, |_| true);
-            }
-        }
-        self.walked_until = walked_until;
-    }
-
-    pub(super) fn scope(&mut self, scope: Scope) {
-        const ENVELOPE: [&str; 14] = [
-            "request_id",
-            "lease_id",
-            "mount_type",
-            "created_time",
-            "deletion_time",
-            "errors",
-            "warnings",
-            "keys",
-            "id",
-            "name",
-            "code",
-            "message",
-            "keyName",
-            "etag",
-        ];
-        let text = self.text;
-        let is_plain_parameter = || {
-            [finder!("\"String\""), finder!("\"StringList\"")].iter().any(|kind| kind.find(text).is_some())
-        };
-        let rule = match scope {
-            Scope::Ordinary => return,
-            Scope::Values if is_plain_parameter() => CERTAIN.requiring(Test::Generated),
-            Scope::Generated => CERTAIN.requiring(Test::Generated),
-            Scope::Values | Scope::Strings | Scope::Kubernetes => CERTAIN,
-        };
-        if scope == Scope::Kubernetes {
-            self.kubernetes(0..text.len());
-        }
-        let Some(start) = text.head(64).find_byteset("{[") else { return };
-        value::members(text, start, |member| {
-            let (name, value) = (&text[member.name.clone()], &text[member.value.clone()]);
-            let is_value = name.eq_ignore_ascii_case(b"value") || name.ends_with(b"_value");
-            let is_wanted = match scope {
-                Scope::Values | Scope::Kubernetes => is_value,
-                Scope::Generated if public::is_public_name(name) => false,
-                _ => !classify::is_one_of(name, &ENVELOPE) && !value.starts_with(b"-----BEGIN CERT"),
-            };
-            let rule = if scope == Scope::Generated && (is_value || names::rule_for(name).is_some()) {
-                CERTAIN.requiring(Test::NotWords)
-            } else {
-                rule
-            };
-            // A connection string keeps its host, once the key inside it has been found.
-            let is_partly_hidden =
-                || scope == Scope::Generated && value.contains(&b';') || classify::is_placeholder(value);
-            if is_wanted && !is_partly_hidden() {
-                self.take(member.value, rule, Some(member.name.start));
-            }
-        });
     }
 }

@@ -1,7 +1,8 @@
 //! The words after which a secret is likely, in any syntax or in prose.
 
 use super::likeness::pieces;
-use crate::secrets::classify::is_listed;
+use crate::secrets::classify::is_one_of;
+use crate::secrets::word_list::WordList;
 use crate::text::Scan;
 
 /// From the weakest to the strongest.
@@ -18,24 +19,29 @@ pub(super) enum Cue {
 
 const SECRET_PARTS: [&str; 8] =
     ["assw", "secret", "token", "credential", "phrase", "passcode", "community", "unseal"];
-const SECRET_WORDS: &str = "pass pwd pw psk pin auth authentication authenticate creds cred login logon \
+static SECRET_WORDS: WordList = WordList::new(
+    "pass pwd pw psk pin auth authentication authenticate creds cred login logon \
     identified apikey preshared bearer otp wpa md ciphertext cleartext plaintext sensitive htpasswd rootpw bindpw \
-    eof eot";
-const COMMAND_WORDS: &str = "exec executing command commands cmd runcmd bootcmd args argv inline script sudo \
-    echo printf bash sh powershell entrypoint send sendline";
-const USER_WORDS: &str = "user username users admin administrator root uid account";
+    eof eot mnemonic masterauth requirepass storepass keypass hmac salt pepper seed totp jwt sas pat \
+    sig signature assertion authorization cookie webhook pfx pkcs keystore keytab recovery activation",
+);
+static COMMAND_WORDS: WordList = WordList::new(
+    "exec executing command commands cmd runcmd bootcmd args argv inline script sudo \
+    echo printf bash sh powershell entrypoint send sendline",
+);
+static USER_WORDS: WordList = WordList::new("user username users admin administrator root uid account");
 
 impl Cue {
     pub fn of(word: &[u8]) -> Option<Self> {
         let lowered = word.to_ascii_lowercase();
-        if SECRET_PARTS.iter().any(|part| lowered.cut(part).is_some()) {
+        if SECRET_PARTS.iter().any(|part| lowered.has(part)) {
             return Some(Self::Secret);
         }
         let of_piece = |piece: &[u8]| match piece {
-            _ if is_listed(piece, SECRET_WORDS) => Some(Self::Secret),
-            _ if is_listed(piece, COMMAND_WORDS) => Some(Self::Command),
-            _ if is_listed(piece, USER_WORDS) => Some(Self::User),
-            _ if is_listed(piece, "key keys") => Some(Self::Key),
+            _ if SECRET_WORDS.has(piece) => Some(Self::Secret),
+            _ if COMMAND_WORDS.has(piece) => Some(Self::Command),
+            _ if USER_WORDS.has(piece) => Some(Self::User),
+            _ if is_one_of(piece, &["key", "keys"]) => Some(Self::Key),
             _ => None,
         };
         pieces(word).filter_map(|piece| of_piece(&word[piece])).max()

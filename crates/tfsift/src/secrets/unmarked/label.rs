@@ -25,7 +25,9 @@ impl<'a> Labels<'a> {
         const LONGEST_GAP: usize = 2048;
         let end = self.before_signs(start);
         if !matches!(self.text[..end].trim_ascii_end().last(), Some(b',' | b'[')) {
-            return self.word_before(end);
+            // A function's name says what it returns, and not what it takes.
+            let is_call = self.text[end..].starts_with_any(&["(\"", "('", "(\\"]);
+            return if is_call { start..start } else { self.word_before(end) };
         }
         let (last_item, list) = self.item.clone();
         let from = last_item.max(start.saturating_sub(LONGEST_GAP)).min(start);
@@ -43,8 +45,19 @@ impl<'a> Labels<'a> {
     }
 
     fn before_signs(&self, start: usize) -> usize {
-        const SIGNS: [&str; 10] =
-            ["cty.StringVal", "\\u003e", "&gt;", "&quot;", "%22", "%3A", "\x1b[0m", "\x1b[1m", " is", "W/"];
+        const SIGNS: [&str; 11] = [
+            "cty.StringVal",
+            "\\u003e",
+            "&gt;",
+            "&quot;",
+            "&#34;",
+            "%22",
+            "%3A",
+            "\x1b[0m",
+            "\x1b[1m",
+            " is",
+            "W/",
+        ];
         let from = start.saturating_sub(80);
         let mut lead = &self.text[from..start];
         loop {

@@ -8,6 +8,7 @@ use std::ops::Range;
 use crate::secrets::classify::{self, is_listed};
 use crate::secrets::randomness::{self, PASSWORD_SYMBOLS};
 use crate::secrets::vocabulary::{Familiarity, familiarity, has_english_ending};
+use crate::secrets::word_list::WordList;
 
 /// From the least like a password to the most. The more it is, the less its place has to add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,8 +27,10 @@ pub(super) enum Likeness {
 }
 
 /// A number after one of these is part of a term.
-const NUMBERED: &str = "alpha beta http oauth python linux route base float uint pkcs argon pbkdf utf windows \
-    ubuntu debian centos rhel server mysql postgres postgresql redis java node nodejs dotnet ruby office arm win proto amd";
+static NUMBERED: WordList = WordList::new(
+    "alpha beta http oauth python linux route base float uint pkcs argon pbkdf utf windows \
+    ubuntu debian centos rhel server mysql postgres postgresql redis java node nodejs dotnet ruby office arm win proto amd",
+);
 
 /// The runs of letters, parted where a capital begins a word.
 pub(super) fn pieces(word: &[u8]) -> impl Iterator<Item = Range<usize>> {
@@ -83,7 +86,7 @@ impl Makeup {
             let is_last = digits == rest.len() && (2..=6).contains(&digits);
             let is_inside = !is_parted && digits > 0 && piece.len() > 3 && rest.len() > digits + 2;
             let is_size = is_listed(&rest[..digits], "128 256 384 512 1024 2048 4096");
-            makeup.has_number |= (is_last || is_inside) && !is_size && !is_listed(piece, NUMBERED);
+            makeup.has_number |= (is_last || is_inside) && !is_size && !NUMBERED.has(piece);
         }
         makeup
     }
@@ -93,8 +96,8 @@ impl Makeup {
 pub(super) fn of(word: &[u8]) -> Likeness {
     use Likeness::*;
     let has = |test: fn(&u8) -> bool| word.iter().any(test);
-    if word.iter().all(u8::is_ascii_digit) {
-        return if (6..=12).contains(&word.len()) { Number } else { Ordinary };
+    if word.iter().all(|&byte| byte.is_ascii_digit() || byte == b'-') {
+        return of_number(word);
     }
     let is_address = word.starts_with(b"0x") && randomness::is_hex(&word[2..]);
     if !(4..=64).contains(&word.len())
@@ -106,7 +109,11 @@ pub(super) fn of(word: &[u8]) -> Likeness {
     }
     if randomness::is_hex(word) && has(u8::is_ascii_digit) {
         // Commits and the like are short. `random` has the long ones.
-        return if (8..16).contains(&word.len()) { Unfamiliar } else { Ordinary };
+        return match word.len() {
+            8..10 => Number,
+            10..16 => Unfamiliar,
+            _ => Ordinary,
+        };
     }
     let it = Makeup::of(word);
     let (has_digit, has_symbol) = (has(u8::is_ascii_digit), has(|byte| PASSWORD_SYMBOLS.contains(byte)));
@@ -147,5 +154,18 @@ pub(super) fn of(word: &[u8]) -> Likeness {
         ..6 => likeness.min(Unfamiliar),
         6..8 => likeness.min(if is_cased && !is_plain { Likely } else { Mixed }),
         _ => likeness,
+    }
+}
+
+/// Counts, sizes and times have at most nineteen digits, and a date's groups differ in length.
+fn of_number(number: &[u8]) -> Likeness {
+    let groups = || number.split(|&byte| byte == b'-');
+    let (count, length) = (groups().count(), groups().next().map_or(0, <[u8]>::len));
+    let is_even = groups().all(|group| group.len() == length);
+    match (count, length) {
+        _ if !is_even => Likeness::Ordinary,
+        (1, 20..) | (3.., 4..) => Likeness::Chosen,
+        (1, 6..) | (2.., 3..) => Likeness::Number,
+        _ => Likeness::Ordinary,
     }
 }

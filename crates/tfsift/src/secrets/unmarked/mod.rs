@@ -7,6 +7,8 @@ mod chosen;
 mod cue;
 mod label;
 mod likeness;
+mod notable;
+mod place;
 pub(super) mod random;
 mod suspects;
 mod words;

@@ -111,7 +111,7 @@ impl Search<'_> {
     /// Parts the text at escaped spaces, quotes and colour codes, and between the fields of forms and XML.
     fn words(&mut self, range: Range<usize>) {
         let text = &self.text[..range.end];
-        let is_xml = ["</", "\\u003c/", "&lt;/"].iter().any(|close| text[range.clone()].contains_str(close));
+        let is_xml = ["</", "\\u003c/", "&lt;/"].iter().any(|close| text[range.clone()].has(close));
         let is_query = text[range.clone()].head(2048).cut("?").is_some_and(|(path, _)| path.contains(&b'/'));
         let (mut start, mut at, mut is_pair) = (range.start, range.start, false);
         while let Some(next) = letter(text, at) {
@@ -165,7 +165,10 @@ impl Search<'_> {
                 break;
             }
         }
-        let name = name.unwrap_or_else(|| self.labels.before(range.start));
+        // A request's id can have parts of its own, as in `Routing-Request-Id: WESTEUROPE:…`.
+        let outer = self.labels.before(range.start);
+        let is_request_id = || names::Words::of(&text[outer.clone()]).letters().ends_with(b"requestid");
+        let name = name.filter(|name| text[name.end] != b':' || !is_request_id()).unwrap_or(outer.clone());
         let is_quoted =
             start == range.start && self.text.get(range.end).is_some_and(|next| b"\"\\'".contains(next));
         let mut value = &text[start..];
@@ -184,8 +187,8 @@ impl Search<'_> {
         let standing = if label::is_id_of_secret(text, &name) && !classify::is_reference(value) {
             Standing::Secret
         } else {
-            Standing::Suspect
-                .unless(is_subject || public::is_public_name(label) || self.certificates.contains(start))
+            let is_shown = is_subject || public::vouches_for(label, value);
+            Standing::Suspect.unless(is_shown || self.certificates.contains(start))
         };
         if classify::is_uuid(value) {
             self.report(start..end, standing.unless(public::is_uuid_name(label)));
@@ -242,17 +245,25 @@ impl Search<'_> {
                 continue;
             }
             let is_in_collection = || public::is_collection(&text[folder.clone()]);
+            // The id of a token is often the token.
+            let is_after_secret = || at == segment && public::is_path_of_secret(&text[range.start..at]);
             if classify::is_uuid(text[at..].head(36)) {
-                // A UUID in a path or a name is an id, but the id of a token is often the token.
-                let is_token = at == segment && public::is_path_of_secret(&text[range.start..at]);
-                self.report(at..at + 36, if is_token { Standing::Secret } else { Standing::Harmless });
+                let is_in_name = text[range.start..at].last().is_some_and(|before| b"-_.".contains(before))
+                    || text.get(at + 36).is_some_and(|after| b"-_./".contains(after));
+                let folder = &text[folder.clone()];
+                let is_id =
+                    is_in_name || at == segment && (folder.ends_with(b"s") || public::is_uuid_name(folder));
+                let standing = standing.unless(is_id || is_in_collection());
+                self.report(at..at + 36, if is_after_secret() { Standing::Secret } else { standing });
                 at += 36;
                 continue;
             }
             if randomness::is_random_part(part) {
                 // AWS's `vpc-0…`, and the suffixes that make names unique.
                 let is_suffix = part.len() <= 17 && text[..at].ends_with(b"-") && randomness::is_hex(part);
-                self.report(at..at + part.len(), standing.unless(is_suffix || is_in_collection()));
+                let has_form_of_id = part.len() <= 24 || !randomness::is_mixed_case(part);
+                let is_id = has_form_of_id && is_in_collection() && !is_after_secret();
+                self.report(at..at + part.len(), standing.unless(is_suffix || is_id));
             }
             at += part.len();
         }
@@ -284,7 +295,7 @@ fn password_of_login(value: &[u8]) -> Option<Range<usize>> {
 }
 
 fn is_password(value: &[u8]) -> bool {
-    if value.len() > 1024 || value.contains_str("://") {
+    if value.len() > 1024 || value.has("://") {
         return false;
     }
     // It is judged as it was meant. A URL's escapes count only if they leave no symbol raw.

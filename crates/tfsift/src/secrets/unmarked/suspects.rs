@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use foldhash::HashSet;
 
 use super::likeness::{self, Likeness};
-use super::{Standing, chosen, random};
+use super::{Standing, chosen, notable, random};
 use crate::secrets::{Kind, classify, identifiers, randomness};
 use crate::text::fingerprint;
 
@@ -30,7 +30,7 @@ impl Harmless {
     pub fn sightings(&self, text: &[u8], taken: impl Iterator<Item = Range<usize>>) -> Vec<Sighting> {
         let mut all = Vec::new();
         random::find(text, &mut |range, standing| all.push(Sighting { range, kind: Kind::Random, standing }));
-        chosen::find(text, &|key| self.names.contains(&key), &mut |range, standing| {
+        chosen::find(text, &self.names, &mut |range, standing| {
             all.push(Sighting { range, kind: Kind::Chosen, standing })
         });
         all.sort_by_key(|sighting| sighting.range.start);
@@ -81,7 +81,7 @@ impl Harmless {
     }
 
     pub fn has(&self, string: &[u8], kind: Kind) -> bool {
-        let is_name = |word: &[u8]| self.names.contains(&chosen::key(word));
+        let is_name = |word: &[u8]| self.names.contains(&notable::key(word));
         match kind {
             Kind::Random => {
                 long_parts(string).all(|part| self.random_parts.contains(&part)) || is_name(string)

@@ -48,11 +48,10 @@ fn is_letter_or_digit(text: &[u8], at: usize) -> bool {
 }
 
 /// Calls `found` with each word of a stretch.
-pub(super) fn each(text: &[u8], stretch: Range<usize>, mut found: impl FnMut(Word)) {
-    let text = &text[..stretch.end];
-    let head = text[stretch.clone()].head(512);
+pub(super) fn each(text: &[u8], mut found: impl FnMut(Word)) {
+    let head = text.head(512);
     let is_form = head.contains(&b'=') && head.contains(&b'&') || head.contains(&b'%');
-    let (mut start, mut at) = (stretch.start, stretch.start);
+    let (mut start, mut at) = (0, 0);
     let (mut before, mut slashes) = (b' ', 0);
     let mut is_arn = false;
     loop {
@@ -92,6 +91,6 @@ pub(super) fn each(text: &[u8], stretch: Range<usize>, mut found: impl FnMut(Wor
 fn is_host(name: &[u8], after: Option<&u8>) -> bool {
     let is_lower = !name.iter().any(u8::is_ascii_uppercase);
     is_lower
-        && (name.trim_ascii().iter().rev().skip(1).any(|&byte| byte == b'.')
+        && (name.iter().rev().skip(1).any(|&byte| byte == b'.')
             || matches!(after, Some(b':' | b'/' | b'(' | b'=')))
 }

@@ -1,0 +1,103 @@
+//! Where well-known programs take a secret that no long flag names.
+
+/// Where a program takes a secret.
+#[derive(Clone, Copy)]
+pub(super) enum Argument {
+    /// After one of these flags, or joined to it.
+    Flag(&'static str),
+    /// Only joined to it: `mysql -p name` asks for the password, and names a database.
+    Joined(&'static str),
+    /// The same as `Flag`, and the secret follows a user's name and this character.
+    Login(&'static str, u8),
+    /// The argument at this position that is no flag, if it has no `=`.
+    Position(usize),
+    /// The last one, if there are at least so many that are no flags.
+    Last(usize),
+    /// The value of each `name=value`.
+    Pairs,
+    /// `user/password@database`
+    OracleLogin,
+    /// Only what the flag that any program may have for a password holds, if it looks like one.
+    Likely,
+}
+use Argument::*;
+
+/// Each starts with a program's name, or its subcommand's. `mysql` is also `mysqldump`.
+pub(super) const PROGRAMS: &[(&str, &[Argument])] = &[
+    (" -p", &[Likely]),
+    (" -u ", &[Login("-u", b':')]),
+    ("--user", &[Login("--user", b':')]),
+    ("--proxy-user", &[Login("--proxy-user", b':')]),
+    ("--from-literal", &[Login("--from-literal", b'=')]),
+    ("--set-sensitive", &[Login("--set-sensitive", b'=')]),
+    ("7z ", &[Joined("-p")]),
+    ("7za ", &[Joined("-p")]),
+    ("add_user ", &[Position(1)]),
+    ("alias set ", &[Last(4)]),
+    ("authenticate_user ", &[Position(1)]),
+    ("bcp ", &[Flag("-P")]),
+    ("change_password ", &[Position(1)]),
+    ("ConvertTo-SecureString", &[Position(0)]),
+    ("couchbase-cli", &[Flag("-p")]),
+    ("cqlsh", &[Flag("-p")]),
+    ("curl", &[Login("-u -U -E --cert", b':'), Flag("--oauth2-bearer"), Login("-b", b'=')]),
+    ("db2 connect", &[Flag("using USING")]),
+    ("expdp ", &[OracleLogin]),
+    ("htpasswd", &[Last(2)]),
+    ("http ", &[Login("-a --auth", b':')]),
+    ("impdp ", &[OracleLogin]),
+    ("influx ", &[Flag("-p -t")]),
+    ("ipmitool", &[Flag("-P")]),
+    ("isql ", &[Flag("-P")]),
+    ("kv patch ", &[Pairs]),
+    ("kv put ", &[Pairs]),
+    ("ldapadd", &[Flag("-w")]),
+    ("ldapdelete", &[Flag("-w")]),
+    ("ldapmodify", &[Flag("-w")]),
+    ("ldappasswd", &[Flag("-w -s -a")]),
+    ("ldapsearch", &[Flag("-w")]),
+    ("ldapwhoami", &[Flag("-w")]),
+    ("lftp ", &[Login("-u", b',')]),
+    ("login ", &[Flag("-p")]),
+    ("login\"", &[Flag("-p")]),
+    ("mariadb", &[Joined("-p")]),
+    ("mkpasswd", &[Last(1)]),
+    ("mongo", &[Flag("-p")]),
+    ("mosquitto_", &[Flag("-P")]),
+    ("mosquitto_passwd", &[Last(3)]),
+    ("mysql", &[Joined("-p"), Flag("password")]),
+    ("net ads ", &[Login("-U", b'%')]),
+    ("net use ", &[Last(2)]),
+    ("net user ", &[Position(1)]),
+    ("openssl passwd", &[Last(1)]),
+    ("openssl", &[Flag("-k -K -hmac"), Login("-pass -passin -passout -password", b':')]),
+    ("operator unseal", &[Position(0)]),
+    ("osql ", &[Flag("-P")]),
+    ("psexec", &[Flag("-p")]),
+    ("put-parameter", &[Flag("--value")]),
+    ("redis-cli", &[Flag("-a AUTH auth")]),
+    ("rman ", &[OracleLogin]),
+    ("rpcclient", &[Login("-U", b'%')]),
+    ("schtasks", &[Flag("/RP /rp")]),
+    ("secret set ", &[Flag("--value --body -b"), Pairs]),
+    ("secrets put", &[Flag("--string-value")]),
+    ("secrets set ", &[Pairs]),
+    ("smbclient", &[Login("-U", b'%')]),
+    ("snmpget", &[Flag("-c -A -X")]),
+    ("snmpset", &[Flag("-c -A -X")]),
+    ("snmpwalk", &[Flag("-c -A -X")]),
+    ("sqlcmd", &[Flag("-P")]),
+    ("sqlplus", &[OracleLogin]),
+    ("ssh-keygen", &[Flag("-N -P")]),
+    ("sshpass", &[Flag("-p")]),
+    ("unrar ", &[Joined("-p")]),
+    ("unzip ", &[Flag("-P")]),
+    ("useradd", &[Flag("-p")]),
+    ("usermod", &[Flag("-p")]),
+    ("valkey-cli", &[Flag("-a AUTH auth")]),
+    ("vault login", &[Position(0)]),
+    ("vault unwrap", &[Position(0)]),
+    ("vault write ", &[Pairs]),
+    ("wpa_passphrase", &[Position(1)]),
+    ("zip ", &[Flag("-P")]),
+];
