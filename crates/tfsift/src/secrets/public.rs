@@ -12,7 +12,7 @@ use crate::text::{Scan, finder};
 
 /// The last word of a name whose value is an id.
 static ID_ENDS: WordList = WordList::new(
-    "id ids uid uuid guid oid tid kid identifier identifiers arn arns name names etag \
+    "id ids uid uuid guid oid tid kid identifier identifiers arn arns etag \
     ray traceparent tracestate correlation lineage marker cursor boundary",
 );
 static HASH_ENDS: WordList = WordList::new(
@@ -20,9 +20,9 @@ static HASH_ENDS: WordList = WordList::new(
     thumbprint thumbprints h zh commit xt",
 );
 static CERTIFICATE_ENDS: WordList = WordList::new("cert certs certificate certificates ca modulus xc");
-/// These say less, and only of a value in one case.
+/// These say less, and nothing of a long, generated value in mixed case.
 static VAGUE_ENDS: WordList = WordList::new(
-    "match revision version versions ref reference trace tracking context request operation \
+    "name names match revision version versions ref reference trace tracking context request operation \
     serial host hostname domain bucket tag image ami task",
 );
 
@@ -43,7 +43,7 @@ static NAME_ENDS: WordList = WordList::new(
     module source resource service application environment team alias slug prefix suffix pool node network subnet \
     repo repository branch org organization workspace stack engine runtime format protocol os platform publisher \
     offer template profile policy queue topic target agent datastore storage model vendor category reason rpc \
-    attribute package chart release instance vm container volume city country timezone by lang locale version versions ref host hostname domain bucket tag image context",
+    attribute package chart release instance vm container volume city country timezone name names by lang locale version versions ref host hostname domain bucket tag image context",
 );
 
 /// The last word of a name whose value is a sentence.
@@ -110,8 +110,8 @@ pub(super) fn is_public_name(name: &[u8]) -> bool {
 pub(super) fn vouches_for(name: &[u8], value: &[u8]) -> bool {
     let Some(role) = role_of(name) else { return false };
     let value: Vec<_> = escape::decoded(value.head(256)).collect();
-    let is_one_case =
-        || !randomness::parts(&value).any(|part| part.len() > 7 && randomness::is_mixed_case(part));
+    let is_like_token =
+        |part: &[u8]| part.len() >= 14 && randomness::is_mixed_case(part) && randomness::is_random_part(part);
     let is_hash = || {
         let last = value.rsplit_str(":").next().unwrap_or(&value);
         let last = last.after("sha256-").or(last.after("sha512-")).unwrap_or(last);
@@ -127,7 +127,7 @@ pub(super) fn vouches_for(name: &[u8], value: &[u8]) -> bool {
             Role::Id => true,
             Role::Hash => is_hash(),
             Role::Certificate => value.len() > 42 || is_hash(),
-            Role::Vague => is_one_case() || is_hash(),
+            Role::Vague => !randomness::parts(&value).any(is_like_token) || is_hash(),
         }
 }
 
@@ -139,7 +139,8 @@ pub(super) fn is_uuid_name(name: &[u8]) -> bool {
 /// Whether a word under this name is a name itself, and no password.
 pub(super) fn is_name_of_name(name: &[u8]) -> bool {
     let words = names::Words::of(names::last_part(name));
-    NAME_ENDS.has(words.last()) && names::rule_for(name).is_none() || role_of(name) == Some(Role::Id)
+    NAME_ENDS.has(words.last()) && words.letters() != b"by" && names::rule_for(name).is_none()
+        || role_of(name) == Some(Role::Id)
 }
 
 /// Whether several words under this name are a title or a sentence, and no passphrase.
@@ -152,7 +153,7 @@ pub(super) fn is_secret_folder(text: &[u8], start: usize) -> bool {
     let folder =
         text[..start].before("/").map(|path| escape::word(path, path.len(), 40, names::is_name_byte));
     folder.is_some_and(|folder| {
-        is_listed(&text[folder], "password passwd pass pwd token key apikey auth login")
+        is_listed(&text[folder], "password passwd pass pwd token key apikey auth login admin root")
     })
 }
 

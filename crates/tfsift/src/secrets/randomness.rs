@@ -128,7 +128,7 @@ pub(super) fn is_password_like(value: &[u8]) -> bool {
         || has(|byte| !byte.is_ascii_graphic())
         || !has(u8::is_ascii_lowercase) && symbols < 2
         || !has(u8::is_ascii_uppercase) && symbols < 2
-        || ["***", "(0x", "{0x"].iter().any(|mark| value.has(mark))
+        || ["****", "(0x", "{0x"].iter().any(|mark| value.has(mark))
         || value.has(super::MASK)
         || is_pattern()
     {
@@ -156,6 +156,18 @@ pub(super) fn is_grouped_key(run: &[u8]) -> bool {
         && run.len() >= 17
         && groups().all(is_group)
         && groups().map(bits).sum::<i32>() >= run.len() as i32 / 3
+}
+
+/// Whether `value` is parts that are each too short to judge, and were generated as one: `1d3e7877:11dadee1`,
+/// or a key's bytes as OpenSSL prints them.
+pub(super) fn is_random_in_parts(value: &[u8]) -> bool {
+    let (count, length) = parts(value).fold((0, 0), |(count, length), part| (count + 1, length + part.len()));
+    let is_mixed =
+        |part: &[u8]| part.iter().any(u8::is_ascii_digit) && part.iter().any(u8::is_ascii_alphabetic);
+    let is_generated = |part: &[u8]| (5..16).contains(&part.len()) && (is_hex(part) || bits(part) >= 3);
+    // Hardware addresses have up to eight bytes.
+    let is_bytes = || count > 8 && parts(value).all(|part| part.len() == 2 && is_hex(part));
+    length >= 14 && count > 1 && parts(value).any(is_mixed) && (parts(value).all(is_generated) || is_bytes())
 }
 
 #[cfg(test)]

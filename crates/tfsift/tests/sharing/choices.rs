@@ -54,7 +54,9 @@ fn an_item_can_be_kept_and_words_and_patterns_added() {
         "REDACTED ticket-REDACTED password=Tr0ub4dor-3x&token=REDACTED ann@corp.test\n\
          Tr0ub4dor-3x blob=REDACTED-1 request_id=zB3dE6gH9jK2mN5pQ8sZ",
     );
-    for log in [log, open(&expected)] {
+    let mut again = Sharing::default();
+    again.choose(&choices).unwrap();
+    for (log, mut sharing) in [(log, sharing), (open(&expected), again)] {
         assert_eq!(written(&log, &mut sharing, Export::log(&log)), format!("{BANNER}{expected}"));
     }
 }

@@ -133,6 +133,7 @@ fn a_full_disk_leaves_the_old_file_and_no_other() {
 #[test]
 fn a_signal_leaves_the_old_file_or_the_whole_new_one() {
     use std::os::unix::process::ExitStatusExt;
+    use std::process::Stdio;
 
     let folder = folder();
     let is_untouched = || fs::read(folder.path().join("out")).unwrap() == b"earlier";
@@ -147,7 +148,12 @@ fn a_signal_leaves_the_old_file_or_the_whole_new_one() {
     let whole = run(&folder, "redact in.log").stdout;
     for signal in ["INT", "TERM", "HUP"] {
         let mut tfsift = Command::new(TFSIFT);
-        let mut child = tfsift.args(["redact", "in.log", "-o", "out"]).current_dir(&folder).spawn().unwrap();
+        let mut child = tfsift
+            .args(["redact", "in.log", "-o", "out"])
+            .current_dir(&folder)
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let files = format!("/proc/{}/fd", child.id());
         let is_unnamed = |file: fs::DirEntry| {
             fs::read_link(file.path()).is_ok_and(|path| path.to_string_lossy().ends_with("(deleted)"))

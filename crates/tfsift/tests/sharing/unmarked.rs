@@ -18,6 +18,15 @@ recovered with «431673-340351-692824-059257» on 2024-05-01 at 1714557600000000
 sha1("«ac4fff416318bf0915a0ab80e062a99ef3724334»")
 GET /v1/collect/«bb152ecd-46ca-4d2d-9ee1-ca2396aab807»
 X-Ms-Routing-Request-Id: WESTEUROPE:20270102T193811Z:5b3f0ddf-e8f9-4af6-83c3-5579dcb58123
+GEMS__TEST: "«11dadee1:1d3e7877»" on 52:54:00:ab:cd:ef
+{"x":"«a3f9c2e17b04»"}
+prime1: «00:c3:a1:7f:e2:19:4b:d0:88:5e:3a:f1»
+got [«78 117 116 109 101 103 45 79 116 116 101 114»] from [0 0 0 0 0 0 0 0 0 0 255 255 10 0 0 1]
+the PIN for ann is «48213907», and the token expires at 1714557600
+words: «abandon zebra mango tribe lunar velvet oxygen rabbit pepper canyon ivory walnut»
+USERID=scott/«Tiger-Lily88» agent:«Tiger-Lily88»
+{"UserName":"«Qm2Zk4Lp0Vb6Nc8Hs1Jt»","RoleName":"stack-UCMasterRole-14S5ZJVKOTYTL"}
+sent «SUMMER2024»
 creating Contoso-Phoenix01 at /resourceGroups/Contoso-Phoenix01/providers/Microsoft.Kusto
 wrong password for phoenix, whose bucket = "phoenix"
 {"name":"bluewhale2019"} and bluewhale2019.blob.test

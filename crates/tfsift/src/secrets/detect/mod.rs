@@ -108,7 +108,6 @@ pub(super) struct Search<'a> {
     hidden_until: usize,
     named_until: usize,
     walked_until: usize,
-    shaped_until: usize,
     hashed_until: usize,
     chpasswd_until: usize,
     pem_until: usize,
@@ -122,6 +121,8 @@ pub(super) struct Search<'a> {
     rejected_until: usize,
     key_set_until: usize,
     line_end: usize,
+    /// The last run that had a prefix and was no token, but for its first byte, where another prefix may begin.
+    near_miss: Range<usize>,
     /// How many layers of base64 this text was inside.
     depth: u8,
     /// The last name that was looked up. A long line can repeat one a million times.
@@ -152,7 +153,7 @@ impl<'a> Search<'a> {
             hidden_until: 0,
             named_until: 0,
             walked_until: 0,
-            shaped_until: 0,
+            near_miss: 0..0,
             hashed_until: 0,
             chpasswd_until: 0,
             pem_until: 0,

@@ -410,6 +410,7 @@ fn qualify(stem: &str, before: &[u8], name: &[u8], test: Test) -> Option<Test> {
     match stem {
         // AWS's `ClientToken` makes a call repeatable; Vault's `client_token` is the credential.
         "token" if before == b"client" => name.contains(&b'_').then_some(Test::NotWords),
+        "token" if is_one_of(before, &["unlock", "exchange"]) => Some(test),
         "token" if HARMLESS_TOKENS.iter().any(|word| before.ends_with(word.as_bytes())) => None,
         "key" if is_one_of(before, &SECRET_KEYS) => Some(Test::NotWords),
         "key" if is_one_of(before, &HARMLESS_KEYS) => None,

@@ -85,13 +85,13 @@ impl Search<'_> {
             return;
         }
         // A near miss may be long, and full of more prefixes.
-        if at < self.shaped_until || prefix.starts_with("LS0t") && !wraps_private_key(&text[at..]) {
+        if self.near_miss.contains(&at) || prefix.starts_with("LS0t") && !wraps_private_key(&text[at..]) {
             return;
         }
         match token(text, at, prefix, tail) {
             Some(range) => self.push(range, kind, true, None),
             None if matches!(tail, Jwt | Word(_) | Dotted(_) | Base64(_)) => {
-                self.shaped_until = run_end(text, at, b"_-")
+                self.near_miss = at + 1..run_end(text, at, b"_-")
             }
             None => {}
         }

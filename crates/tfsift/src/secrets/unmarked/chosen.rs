@@ -67,6 +67,11 @@ impl Search<'_> {
     /// `None` if the place says nothing of the word, whose stretch begins at `offset`.
     fn judge(&mut self, offset: usize, word: &Candidate) -> Option<(Range<usize>, Standing)> {
         let (text, range) = (self.text, offset + word.range.start..offset + word.range.end);
+        // No API allows these in a name.
+        if word.likeness == Likeness::Chosen && text[range.clone()].iter().any(|byte| b"!#$*^".contains(byte))
+        {
+            return Some((range, Standing::Suspect));
+        }
         if word.is_name || word.is_in_path && !public::is_secret_folder(text, range.start) {
             return Some((range, Standing::Harmless));
         }
@@ -84,7 +89,9 @@ impl Search<'_> {
                 if word.likeness >= Likeness::Mixed { Standing::Secret } else { Standing::Suspect },
             ));
         }
-        if is_instance_key(text, &label) || place.shows_name(&text[label], word.likeness) {
+        if is_instance_key(text, &label)
+            || place.shows_name(&text[label], &text[range.clone()], word.likeness)
+        {
             return Some((range, Standing::Harmless));
         }
         if range.start < self.until {
@@ -98,7 +105,7 @@ impl Search<'_> {
     }
 
     fn is_suspect(&self, range: &Range<usize>, likeness: Likeness, place: &Place) -> bool {
-        let text = self.text;
+        let (text, word) = (self.text, &self.text[range.clone()]);
         let follows_cue = |least: Cue| {
             self.cue.is_some_and(|(cue, end)| {
                 cue >= least
@@ -111,10 +118,20 @@ impl Search<'_> {
             place.is_value && ["passw", "secret"].iter().any(|cue| rest.has(cue))
         };
         let is_near = || range.start < self.near_until || place.is_password_of_url || precedes_cue();
-        let may_be_prose = || vocabulary::has_english_ending(&text[range.clone()]);
+        let is_close = || self.cue.is_some_and(|(cue, end)| cue >= Cue::Command && range.start <= end + 40);
+        let is_count_or_time = || word.len() < 8 || matches!(word.len(), 10 | 13 | 19) && word[0] == b'1';
+        let may_be_prose = || vocabulary::has_english_ending(word);
         match likeness {
             Likeness::Ordinary => false,
-            Likeness::Number => follows_cue(Cue::Secret) && !text[..range.start].ends_with(b"\":"),
+            Likeness::Number if word.iter().any(u8::is_ascii_alphabetic) => {
+                place.is_whole || follows_cue(Cue::Secret)
+            }
+            // In JSON, a secret has quotes.
+            Likeness::Number if text[..range.start].trim_ascii_end().ends_with(b"\":") => false,
+            Likeness::Number => {
+                follows_cue(Cue::Secret)
+                    || is_close() && !is_count_or_time() && (place.is_value || place.is_last)
+            }
             Likeness::Unfamiliar if range.len() < classify::SHORTEST_PASSWORD => false,
             Likeness::Unfamiliar if place.is_value => is_near(),
             Likeness::Unfamiliar => (place.is_last || follows_cue(Cue::Key)) && !may_be_prose() && is_near(),
@@ -128,11 +145,11 @@ impl Search<'_> {
     fn phrase(&self, word: &Range<usize>) -> Option<Range<usize>> {
         let text = self.text;
         let run =
-            escape::word(text, word.start, 60, |byte| byte.is_ascii_alphanumeric() || b" !".contains(&byte));
+            escape::word(text, word.start, 200, |byte| byte.is_ascii_alphanumeric() || b" !".contains(&byte));
         let said = text[run.clone()].trim_ascii();
         let start = run.end - text[run].trim_ascii_start().len();
         let (range, count) = (start..start + said.len(), said.split_str(" ").count());
-        if !(2..=8).contains(&count) || said.has("  ") || range.end < word.end {
+        if !(2..=24).contains(&count) || said.has("  ") || range.end < word.end {
             return None;
         }
         let is_unfamiliar = |word: &&[u8]| {
@@ -145,8 +162,11 @@ impl Search<'_> {
         };
         let unfamiliar = said.split_str(" ").filter(is_unfamiliar).count();
         let label = Labels::new(text).before(start);
-        let is_phrase =
-            unfamiliar >= 2 && 2 * unfamiliar >= count && Place::of(text, &range, &label).is_value;
+        // A wallet's recovery words are twelve or more, and have no "a" or "of" between them.
+        let is_mnemonic =
+            count >= 12 && said.split_str(" ").all(|word| word.len() > 2) && 3 * unfamiliar >= count;
+        let is_phrase = (is_mnemonic || count <= 8 && unfamiliar >= 2 && 2 * unfamiliar >= count)
+            && Place::of(text, &range, &label).is_value;
         (is_phrase && !public::is_name_of_words(&text[label])).then_some(range)
     }
 }

@@ -99,19 +99,18 @@ pub(super) fn of(word: &[u8]) -> Likeness {
     if word.iter().all(|&byte| byte.is_ascii_digit() || byte == b'-') {
         return of_number(word);
     }
+    let has_year =
+        matches!(word, [.., b'A'..=b'Z', b'1', b'9', _, _] | [.., b'A'..=b'Z', b'2', b'0', b'0'..=b'3', _]);
+    let is_error_code = classify::is_error_code(word) && !(has_year && word.len() > 8);
     let is_address = word.starts_with(b"0x") && randomness::is_hex(&word[2..]);
-    if !(4..=64).contains(&word.len())
-        || is_address
-        || classify::is_error_code(word)
-        || classify::is_uuid(word)
-    {
+    if !(4..=64).contains(&word.len()) || is_address || is_error_code || classify::is_uuid(word) {
         return Ordinary;
     }
     if randomness::is_hex(word) && has(u8::is_ascii_digit) {
         // Commits and the like are short. `random` has the long ones.
         return match word.len() {
             8..10 => Number,
-            10..16 => Unfamiliar,
+            10..16 => Likely,
             _ => Ordinary,
         };
     }

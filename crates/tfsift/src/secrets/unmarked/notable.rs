@@ -111,7 +111,7 @@ fn candidate(word: &[u8]) -> Option<Candidate> {
     let joined = rest.after("p").filter(|_| sigil == b"-" && !is_long_flag(rest));
     let value = joined.unwrap_or(rest);
     // A provider has masked it.
-    if value.len() < 4 || word.has("***") {
+    if value.len() < 4 || word.has("****") {
         return None;
     }
     let decoded: Vec<_> = escape::decoded(value).collect();

@@ -11,6 +11,8 @@ use crate::text::Scan;
 pub(super) struct Place {
     /// It is all of a string, a field's value, an element, a line or a flag's argument.
     pub is_value: bool,
+    /// Such a value, and not one of several that signs join.
+    pub is_whole: bool,
     /// Nothing follows it in its line, string or command.
     pub is_last: bool,
     /// It is the name of a field or of a function.
@@ -19,6 +21,8 @@ pub(super) struct Place {
     is_labelled: bool,
     /// It follows `//user:`.
     pub is_password_of_url: bool,
+    /// Its label may as well be a user's name, as in `agent:…` and `app/…`.
+    may_follow_user: bool,
 }
 
 impl Place {
@@ -46,15 +50,21 @@ impl Place {
         };
         Self {
             is_value: opens && is_last || is_glued || is_flags,
+            is_whole: opens && is_last,
             is_last,
             is_key,
             is_labelled: label.end + indent < range.start || text[label.clone()].starts_with(b"--"),
+            may_follow_user: before == b'/'
+                || before == b':'
+                    && label.end + 1 == range.start
+                    && text[label.clone()].iter().all(u8::is_ascii_lowercase),
             is_password_of_url: before == b':' && text[..label.start].ends_with(b"//"),
         }
     }
 
-    pub fn shows_name(&self, label: &[u8], likeness: Likeness) -> bool {
-        let is_named = || public::is_name_of_name(label) && (self.is_labelled || likeness < Likeness::Likely);
+    pub fn shows_name(&self, label: &[u8], word: &[u8], likeness: Likeness) -> bool {
+        let is_sure = self.is_labelled && (!self.may_follow_user || word.iter().all(u8::is_ascii_lowercase));
+        let is_named = || (is_sure || likeness < Likeness::Likely) && public::is_name_of_name(label);
         self.is_key || !self.is_password_of_url && is_named()
     }
 }

@@ -192,7 +192,7 @@ impl Search<'_> {
         };
         if classify::is_uuid(value) {
             self.report(start..end, standing.unless(public::is_uuid_name(label)));
-        } else if !is_subject && is_password(value) {
+        } else if !is_subject && (is_password(value) || is_in_parts(value)) {
             self.report(start..end, standing.unless(public::is_public_value(text, start, start..end)));
         } else if let Some(password) = password_of_login(value) {
             self.report(start + password.start..start + password.end, Standing::Suspect);
@@ -248,11 +248,8 @@ impl Search<'_> {
             // The id of a token is often the token.
             let is_after_secret = || at == segment && public::is_path_of_secret(&text[range.start..at]);
             if classify::is_uuid(text[at..].head(36)) {
-                let is_in_name = text[range.start..at].last().is_some_and(|before| b"-_.".contains(before))
-                    || text.get(at + 36).is_some_and(|after| b"-_./".contains(after));
                 let folder = &text[folder.clone()];
-                let is_id =
-                    is_in_name || at == segment && (folder.ends_with(b"s") || public::is_uuid_name(folder));
+                let is_id = at == segment && (folder.ends_with(b"s") || public::is_uuid_name(folder));
                 let standing = standing.unless(is_id || is_in_collection());
                 self.report(at..at + 36, if is_after_secret() { Standing::Secret } else { standing });
                 at += 36;
@@ -285,6 +282,12 @@ fn is_name(word: &[u8]) -> bool {
             && randomness::parts(word).map(randomness::bits).sum::<i32>() < 3
     };
     word.iter().all(|&byte| is_name_byte(byte) || byte == b'$') && (is_worded() || is_short_name())
+}
+
+fn is_in_parts(value: &[u8]) -> bool {
+    value.len() <= 256
+        && value.iter().all(|&byte| is_name_byte(byte) || b":/".contains(&byte))
+        && randomness::is_random_in_parts(value)
 }
 
 /// The password in `user/password@host`.

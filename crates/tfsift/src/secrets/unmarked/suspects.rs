@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::likeness::{self, Likeness};
 use super::{Standing, chosen, notable, random};
-use crate::secrets::{Kind, classify, identifiers, randomness};
+use crate::secrets::{Kind, classify, identifiers, randomness, spellings};
 use crate::text::fingerprint;
 
 /// One place of a string that could be a secret.
@@ -32,6 +32,12 @@ impl Harmless {
         random::find(text, &mut |range, standing| all.push(Sighting { range, kind: Kind::Random, standing }));
         chosen::find(text, &self.names, &mut |range, standing| {
             all.push(Sighting { range, kind: Kind::Chosen, standing })
+        });
+        spellings::byte_lists(text, |range, bytes| {
+            // An IP address is mostly zeros.
+            if bytes.len() >= 12 && bytes.iter().filter(|&&byte| byte < b' ').count() < bytes.len() / 3 {
+                all.push(Sighting { range, kind: Kind::Random, standing: Standing::Suspect });
+            }
         });
         all.sort_by_key(|sighting| sighting.range.start);
         let mut taken: Vec<_> = taken.collect();
