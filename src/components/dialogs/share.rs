@@ -14,7 +14,7 @@ use crate::components::list::{Cells, Continuity, Layout, ListView, VirtualList, 
 use crate::components::rich::{inert, inline_button, rich};
 use crate::state::{Change, Msg, use_app};
 
-const WHAT_HAPPENS: &str = "Secrets and random-looking strings are removed, and identifiers get stand-ins. \
+const WHAT_HAPPENS: &str = "Secrets, and strings that could be one, are removed, and identifiers get stand-ins. \
                             Line numbers, request ids and resource ids stay, since support needs them. ";
 
 #[component]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::classify::is_listed;
+use super::classify::{self, is_listed};
 use super::detect::names;
 use super::word_list::WordList;
 use super::{escape, randomness};
@@ -110,25 +110,54 @@ pub(super) fn is_public_name(name: &[u8]) -> bool {
 pub(super) fn vouches_for(name: &[u8], value: &[u8]) -> bool {
     let Some(role) = role_of(name) else { return false };
     let value: Vec<_> = escape::decoded(value.head(256)).collect();
-    let is_like_token =
+    let is_token =
         |part: &[u8]| part.len() >= 14 && randomness::is_mixed_case(part) && randomness::is_random_part(part);
-    let is_hash = || {
-        let last = value.rsplit_str(":").next().unwrap_or(&value);
-        let last = last.after("sha256-").or(last.after("sha512-")).unwrap_or(last);
-        let is_base64 = matches!(
-            (last.len(), last.ends_with(b"=")),
-            (8 | 12 | 24 | 28 | 44 | 88, true) | (27 | 43 | 86, _)
-        );
-        is_base64 || randomness::parts(&value).all(|part| part.len() < 8 || randomness::is_hex(part))
+    let is_word = |part: &[u8]| part.len() > 2 && randomness::bits(part) < 0 && part[0].is_ascii_alphabetic();
+    let is_name = || {
+        randomness::parts(&value).any(is_word)
+            && !randomness::parts(&value).any(is_token)
+            && !randomness::is_grouped_key(&value)
     };
     let has_symbols = value.find_byteset("!#*^").is_some() && randomness::is_password_like(&value);
-    !has_symbols
-        && match role {
-            Role::Id => true,
-            Role::Hash => is_hash(),
-            Role::Certificate => value.len() > 42 || is_hash(),
-            Role::Vague => !randomness::parts(&value).any(is_like_token) || is_hash(),
-        }
+    // The id or the hash of a credential is often the credential.
+    let is_of_secret = || {
+        let words = names::Words::of(names::last_part(name));
+        let rest = words.letters().before(words.last()).unwrap_or_default();
+        ["hmac", "passw", "secret", "token", "session", "webhook", "licen"].iter().any(|word| rest.has(word))
+    };
+    match role {
+        _ if has_symbols => false,
+        Role::Vague if is_name() => true,
+        // Vault's provider prints this in a token's place.
+        _ if name == b"hmac-sha256" && randomness::is_hex(&value) => true,
+        _ if is_of_secret() && !classify::is_reference(&value) => false,
+        Role::Id => true,
+        Role::Certificate => value.len() > 42 || is_hash(&value),
+        Role::Hash | Role::Vague => is_hash(&value),
+    }
+}
+
+/// Hex, or base64 as long as a digest is, perhaps after its algorithm.
+fn is_hash(value: &[u8]) -> bool {
+    const ALGORITHMS: [&str; 7] = ["sha256:", "SHA256:", "sha256-", "sha384-", "sha512-", "sha512:", "h1:"];
+    let digest = ALGORITHMS.iter().find_map(|algorithm| value.after(algorithm)).unwrap_or(value);
+    let digest = digest.trim_with(|letter| "()[]".contains(letter));
+    let is_base64 = matches!(
+        (digest.len(), digest.ends_with(b"=")),
+        (8 | 12 | 24 | 28 | 44 | 88, true) | (27 | 43 | 86, _)
+    );
+    let is_hex = || randomness::parts(digest).all(|part| part.len() < 4 || randomness::is_hex(part));
+    is_base64 && !digest.contains(&b':') || is_hex()
+}
+
+/// Whether a URL under this name is one that the provider calls, so that its path has the ids of resources.
+/// A URL that is only data may be a credential, as a webhook's is.
+pub(super) fn is_name_of_call(name: &[u8]) -> bool {
+    static WORDS: WordList = WordList::new(
+        "get put post patch delete head location link href self operation asyncoperation id to",
+    );
+    let words = names::Words::of(name);
+    name.is_empty() || WORDS.has(words.last()) || words.letters().has("http") || words.letters().has("req")
 }
 
 pub(super) fn is_uuid_name(name: &[u8]) -> bool {

@@ -27,6 +27,14 @@ words: «abandon zebra mango tribe lunar velvet oxygen rabbit pepper canyon ivor
 USERID=scott/«Tiger-Lily88» agent:«Tiger-Lily88»
 {"UserName":"«Qm2Zk4Lp0Vb6Nc8Hs1Jt»","RoleName":"stack-UCMasterRole-14S5ZJVKOTYTL"}
 sent «SUMMER2024»
+nsupdate -y hmac-sha256:update:«ChrF/W/HIjhWxVsELTYheameieBKcP+30eBu12XGh3Q=» a.txt
+{"streamName":"«raww-exfd-tvvj-1dwi-fpx3»"}
+{"key_unlock":"«open the front door»","Key":"cost center name","auth_error":"user not found"}
+{"login":["«my dog hates mondays»"]}
+{"token":{"id":"«9f8c1b7e3a5d4c2f6e0b8a7d5c3e1f94»"}}
+{"token_id":"«9f8c1b7e3a5d4c2f6e0b8a7d5c3e1f94»"}
+{"notify":"https://a.test/rooms/«9f8c1b7e3a5d4c2f6e0b8a7d5c3e1f94»"}
+[bb152ecd-46ca-4d2d-9ee1-ca2396aab807] Vault API Request Details:
 creating Contoso-Phoenix01 at /resourceGroups/Contoso-Phoenix01/providers/Microsoft.Kusto
 wrong password for phoenix, whose bucket = "phoenix"
 {"name":"bluewhale2019"} and bluewhale2019.blob.test

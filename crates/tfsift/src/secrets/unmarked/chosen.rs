@@ -15,7 +15,7 @@ use super::notable::{self, Candidate, Notable, key};
 use super::place::Place;
 use crate::secrets::detect::names;
 use crate::secrets::vocabulary::{self, Familiarity};
-use crate::secrets::{classify, escape, public};
+use crate::secrets::{MASK, classify, escape, public};
 use crate::text::Scan;
 
 /// The keys of a name and of the words in it, which are names too.
@@ -30,7 +30,13 @@ pub(super) fn find(text: &[u8], names: &HashSet<u64>, found: &mut dyn FnMut(Rang
     let mut search = Search { text, labels: Labels::new(text), cue: None, near_until: 0, until: 0 };
     let mut shown = HashSet::default();
     notable::each(text, |offset, notable| match notable {
-        Notable::Cue { cue, end } => search.follow(*cue, offset + end),
+        Notable::Cue { cue, end } => {
+            search.follow(*cue, offset + end);
+            if let Some(phrase) = search.named_phrase(*cue, offset + end) {
+                search.until = phrase.end;
+                found(phrase, Standing::Secret);
+            }
+        }
         // The secret that a cue spoke of has been found.
         Notable::Mask => (search.cue, search.near_until) = (None, 0),
         Notable::Candidate(word) if names.contains(&word.key) || shown.contains(&word.key) => {}
@@ -141,6 +147,29 @@ impl Search<'_> {
         }
     }
 
+    /// The value of the field whose name ends at `end`, if that is any three words or more.
+    fn named_phrase(&self, cue: Cue, end: usize) -> Option<Range<usize>> {
+        let text = self.text;
+        let signs = text[end..].head(40).take_while(|byte| b"\"'\\ :=".contains(&byte)).0;
+        if !matches!(cue, Cue::Secret | Cue::Key)
+            || !signs.ends_with(b"\"")
+            || signs.find_byteset(":=").is_none()
+        {
+            return None;
+        }
+        let start = end + signs.len();
+        let (said, rest) = text[start..]
+            .head(200)
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b" !?,'".contains(&byte));
+        if said.split_str(" ").count() < 3 || !rest.starts_with_any(&["\"", "\\\""]) || said.has(MASK) {
+            return None;
+        }
+        let name = &text[escape::word(&text[..end], end, 80, names::is_name_byte)];
+        let is_tag =
+            names::Words::of(name).last() == b"key" && names::rule_for(name).is_none() || name.len() < 4;
+        (!is_tag && !public::is_name_of_words(name)).then(|| start..start + said.len())
+    }
+
     /// The whole value that `word` is in, if that is a few words and half of them are unfamiliar.
     fn phrase(&self, word: &Range<usize>) -> Option<Range<usize>> {
         let text = self.text;
@@ -162,10 +191,15 @@ impl Search<'_> {
         };
         let unfamiliar = said.split_str(" ").filter(is_unfamiliar).count();
         let label = Labels::new(text).before(start);
+        let is_quoted = b"\"'".contains(&escape::previous(text, start));
+        let is_near = is_quoted
+            && unfamiliar > 0
+            && self.cue.is_some_and(|(cue, end)| cue == Cue::Secret && start < end + 24);
         // A wallet's recovery words are twelve or more, and have no "a" or "of" between them.
         let is_mnemonic =
             count >= 12 && said.split_str(" ").all(|word| word.len() > 2) && 3 * unfamiliar >= count;
-        let is_phrase = (is_mnemonic || count <= 8 && unfamiliar >= 2 && 2 * unfamiliar >= count)
+        let is_phrase = (is_mnemonic
+            || count <= 8 && (is_near || unfamiliar >= 2 && 2 * unfamiliar >= count))
             && Place::of(text, &range, &label).is_value;
         (is_phrase && !public::is_name_of_words(&text[label])).then_some(range)
     }

@@ -1,14 +1,13 @@
 //! The words after which a secret is likely, in any syntax or in prose.
 
 use super::likeness::pieces;
-use crate::secrets::classify::is_one_of;
 use crate::secrets::word_list::WordList;
 use crate::text::Scan;
 
 /// From the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cue {
-    /// Most keys are the names of tags and of objects, so it speaks only for the next word.
+    /// Such a word is mostly about other things, such as tags, so it speaks only for the next word.
     Key,
     /// A password follows a user's name.
     User,
@@ -22,7 +21,7 @@ const SECRET_PARTS: [&str; 8] =
 static SECRET_WORDS: WordList = WordList::new(
     "pass pwd pw psk pin auth authentication authenticate creds cred login logon \
     identified apikey preshared bearer otp wpa md ciphertext cleartext plaintext sensitive htpasswd rootpw bindpw \
-    eof eot mnemonic masterauth requirepass storepass keypass hmac salt pepper seed totp jwt sas pat \
+    eof eot unlock decrypt mnemonic masterauth requirepass storepass keypass hmac salt pepper seed totp jwt sas pat \
     sig signature assertion authorization cookie webhook pfx pkcs keystore keytab recovery activation",
 );
 static COMMAND_WORDS: WordList = WordList::new(
@@ -30,6 +29,8 @@ static COMMAND_WORDS: WordList = WordList::new(
     echo printf bash sh powershell entrypoint send sendline",
 );
 static USER_WORDS: WordList = WordList::new("user username users admin administrator root uid account");
+static KEY_WORDS: WordList =
+    WordList::new("key keys private secure protected masked encrypted license licence answer shared");
 
 impl Cue {
     pub fn of(word: &[u8]) -> Option<Self> {
@@ -41,7 +42,7 @@ impl Cue {
             _ if SECRET_WORDS.has(piece) => Some(Self::Secret),
             _ if COMMAND_WORDS.has(piece) => Some(Self::Command),
             _ if USER_WORDS.has(piece) => Some(Self::User),
-            _ if is_one_of(piece, &["key", "keys"]) => Some(Self::Key),
+            _ if KEY_WORDS.has(piece) => Some(Self::Key),
             _ => None,
         };
         pieces(word).filter_map(|piece| of_piece(&word[piece])).max()

@@ -80,3 +80,13 @@ pub(super) fn is_id_of_secret(text: &[u8], label: &Range<usize>) -> bool {
     let address = address.before("]").and_then(|it| it.rsplit_once_str("[")).map_or(address, |(it, _)| it);
     address.rsplit_once_str(".").is_some_and(|(_, name)| names::rule_for(name).is_some())
 }
+
+/// Whether `label` is the `id` that opens an object called a token or a session, as in `"token": {"id": …`.
+pub(super) fn is_id_in_token(text: &[u8], label: &Range<usize>) -> bool {
+    if !text[label.clone()].eq_ignore_ascii_case(b"id") {
+        return false;
+    }
+    let lead = text[label.start.saturating_sub(60)..label.start].to_ascii_lowercase();
+    let owner = lead.trim_end_with(|letter| !letter.is_ascii_alphanumeric());
+    owner.ends_with(b"token") || owner.ends_with(b"session")
+}

@@ -22,7 +22,7 @@ pub(super) enum Standing {
     Harmless,
     /// It goes, unless another place shows it to be harmless.
     Suspect,
-    /// It is the id of a secret, and such an id is often the secret itself. It goes everywhere.
+    /// Its place is a secret's own, whatever others say. It goes everywhere.
     Secret,
 }
 

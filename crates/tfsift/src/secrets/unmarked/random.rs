@@ -22,6 +22,7 @@ pub(in crate::secrets) fn find(text: &[u8], found: &mut dyn FnMut(Range<usize>, 
         count: 0,
         until: 0,
         labels: Labels::new(text),
+        is_call: true,
         certificates: public::Certificates::new(text),
         dull_words: vec![0; if text.len() > 1 << 14 { 1024 } else { 1 }],
     };
@@ -83,6 +84,8 @@ struct Search<'a> {
     /// The end of the last word that was read.
     until: usize,
     labels: Labels<'a>,
+    /// The value being read is no URL, or is that of a call.
+    is_call: bool,
     certificates: public::Certificates<'a>,
     /// The fingerprints of recent words with nothing in them. Most lines repeat a few, such as `@caller=…`.
     dull_words: Vec<u64>,
@@ -184,14 +187,21 @@ impl Search<'_> {
             && value.ends_with(b")")
             && label.first().is_some_and(u8::is_ascii_uppercase)
             && names::rule_for(label).is_none();
+        let is_in_token = label::is_id_in_token(text, &name);
+        self.is_call = !value.head(16).has("://") || public::is_name_of_call(label);
         let standing = if label::is_id_of_secret(text, &name) && !classify::is_reference(value) {
             Standing::Secret
         } else {
-            let is_shown = is_subject || public::vouches_for(label, value);
+            let is_shown = is_subject || public::vouches_for(label, value) && !is_in_token;
             Standing::Suspect.unless(is_shown || self.certificates.contains(start))
         };
-        if classify::is_uuid(value) {
-            self.report(start..end, standing.unless(public::is_uuid_name(label)));
+        // Providers tag a call's lines with `[ID]`.
+        let is_tag = start == range.start
+            && value.after("[").and_then(|it| it.before("]")).is_some_and(classify::is_uuid);
+        if is_tag {
+            self.report(start + 1..end - 1, Standing::Harmless);
+        } else if classify::is_uuid(value) {
+            self.report(start..end, standing.unless(public::is_uuid_name(label) && !is_in_token));
         } else if !is_subject && (is_password(value) || is_in_parts(value)) {
             self.report(start..end, standing.unless(public::is_public_value(text, start, start..end)));
         } else if let Some(password) = password_of_login(value) {
@@ -244,12 +254,14 @@ impl Search<'_> {
                 at = next.end;
                 continue;
             }
-            let is_in_collection = || public::is_collection(&text[folder.clone()]);
+            let is_call = self.is_call;
+            let is_in_collection = || is_call && public::is_collection(&text[folder.clone()]);
             // The id of a token is often the token.
             let is_after_secret = || at == segment && public::is_path_of_secret(&text[range.start..at]);
             if classify::is_uuid(text[at..].head(36)) {
                 let folder = &text[folder.clone()];
-                let is_id = at == segment && (folder.ends_with(b"s") || public::is_uuid_name(folder));
+                let is_id =
+                    is_call && at == segment && (folder.ends_with(b"s") || public::is_uuid_name(folder));
                 let standing = standing.unless(is_id || is_in_collection());
                 self.report(at..at + 36, if is_after_secret() { Standing::Secret } else { standing });
                 at += 36;
