@@ -43,7 +43,7 @@ static NAME_ENDS: WordList = WordList::new(
     module source resource service application environment team alias slug prefix suffix pool node network subnet \
     repo repository branch org organization workspace stack engine runtime format protocol os platform publisher \
     offer template profile policy queue topic target agent datastore storage model vendor category reason rpc \
-    attribute package chart release instance vm container volume city country timezone name names by lang locale version versions ref host hostname domain bucket tag image context",
+    attribute package chart release instance vm container volume city country timezone who name names by lang locale version versions ref host hostname domain bucket tag image context",
 );
 
 /// The last word of a name whose value is a sentence.

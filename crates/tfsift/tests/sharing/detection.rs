@@ -300,7 +300,7 @@ fn an_identifier_inside_base64_gets_its_stand_in_there() {
     use base64::engine::general_purpose::STANDARD;
     for lead in ["a/", "ab/", "abc/"] {
         let name = STANDARD.encode(format!("{lead}shop-prod-7x/tables/orders"));
-        let text = redacted(&open(&relayed(&format!("/v1/projects/shop-prod-7x/topics/a name: {name}"))));
+        let text = redacted(&open(&relayed(&format!("/v1/projects/shop-prod-7x/topics/a id: {name}"))));
         let decoded = STANDARD.decode(text.split_whitespace().last().unwrap()).unwrap();
         let decoded = String::from_utf8_lossy(&decoded);
         // A letter at either end shares its bits with the text beside it.

@@ -26,7 +26,7 @@ the PIN for ann is «48213907», and the token expires at 1714557600
 words: «abandon zebra mango tribe lunar velvet oxygen rabbit pepper canyon ivory walnut»
 USERID=scott/«Tiger-Lily88» agent:«Tiger-Lily88»
 {"UserName":"«Qm2Zk4Lp0Vb6Nc8Hs1Jt»","RoleName":"stack-UCMasterRole-14S5ZJVKOTYTL"}
-sent «SUMMER2024»
+{"x":"«SUMMER2024»"}
 nsupdate -y hmac-sha256:update:«ChrF/W/HIjhWxVsELTYheameieBKcP+30eBu12XGh3Q=» a.txt
 {"streamName":"«raww-exfd-tvvj-1dwi-fpx3»"}
 {"key_unlock":"«open the front door»","Key":"cost center name","auth_error":"user not found"}
