@@ -9,7 +9,7 @@ use super::own_words::Matcher;
 use super::survey::SuspectPlaces;
 use super::unmarked::Harmless;
 use super::{Kind, Occurrence, TextKind, identifier_id, identifiers, keywords, public};
-use crate::text::fingerprint;
+use crate::text::{Order, fingerprint};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Finder<'a> {
@@ -80,7 +80,7 @@ impl Finder<'_> {
 /// Leaves out the unmarked strings that are inside a secret or an identifier, which is what they are.
 fn without_covered(mut places: Vec<Occurrence>) -> Vec<Occurrence> {
     if places.iter().any(|place| place.kind.is_unmarked()) {
-        places.sort_by_key(|place| (place.range.start, place.kind.is_unmarked()));
+        places.order_by_key(|place| (place.range.start, place.kind.is_unmarked()));
         let mut covered = 0;
         places.retain(|place| {
             if !place.kind.is_unmarked() {

@@ -10,6 +10,7 @@ use super::known::{Extent, KnownValues};
 use super::unmarked::{Harmless, Sighting, Standing};
 use super::wrapping::Joined;
 use super::{Collector, Kind, Masker, Occurrence, classify, identifiers, identity, keywords};
+use crate::text::Order;
 
 /// What one part of a log holds. It depends on nothing else, so parts can be read on several threads.
 pub(crate) struct Surveyed {
@@ -65,7 +66,7 @@ impl SuspectPlaces {
 
     /// Puts them in order of both their starts and their ends.
     fn new(mut places: Vec<SuspectPlace>) -> Self {
-        places.sort_by_key(|place| (place.source, place.bytes.start));
+        places.order_by_key(|place| (place.source, place.bytes.start));
         places.dedup_by(|next, place| next.source == place.source && next.bytes.end <= place.bytes.end);
         Self(places)
     }

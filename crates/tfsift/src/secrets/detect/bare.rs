@@ -50,7 +50,7 @@ impl Search<'_> {
             |length: usize| value::bare_end(text.head(start.saturating_add(length)), start, ends);
         let value = &text[start..end_within(JUDGED)];
         if value.len() == JUDGED {
-            self.rejected_until = start + JUDGED / 2;
+            self.rejected_until = start + JUDGED - 64;
         }
         let is_alone = value::ends_line(text, start + value.len()) && !follows_prose(text, name.start);
         let is_address = text[name.clone()].contains(&b'.') && value.ends_with(b"...");

@@ -19,6 +19,14 @@ impl Search<'_> {
     /// Looks at the name around `at`, and returns where it ends.
     pub(super) fn name(&mut self, at: usize) -> usize {
         let text = self.text;
+        // In a long value that was no secret, the same name is no sign of one.
+        if at < self.rejected_until
+            && self.last_name.1.is_some_and(|rule| rule.test == Test::Generated)
+            && text[..at].ends_with(b"=")
+            && text[at..].after(&text[self.last_name.0.clone()]).is_some_and(|rest| rest.starts_with(b"="))
+        {
+            return at + self.last_name.0.len();
+        }
         let name = escape::word(text, at, LONGEST_NAME, is_name_byte);
         let separator = value::separator(text, name.end);
         let is_flag = text[name.start] == b'-';

@@ -7,7 +7,6 @@ use bstr::ByteSlice;
 use super::ANCHOR;
 use crate::secrets::classify;
 use crate::secrets::escape::{self, letter};
-use crate::secrets::spellings::is_plain;
 use crate::text::Scan;
 
 /// Prefixes and headers between the two halves of a broken line.
@@ -36,15 +35,22 @@ pub(super) fn locate(
     // The `m` that ends a colour code can agree by chance.
     let ends_left = left == head.len()
         || (start..start + 2).any(|at| !escape::previous(text, at).is_ascii_alphanumeric());
-    let ends_right = right == tail.len()
-        || !text.get(end).is_some_and(u8::is_ascii_alphanumeric)
-        || b"\\%&".contains(&text[end.max(1) - 1]);
-    let is_escaped_anchor = right < ANCHOR || !tail[..ANCHOR].iter().all(|&byte| is_plain(byte));
+    let may_go_on =
+        |next: &u8| !next.is_ascii_alphanumeric() && (takes_fragments || b"\\%&+\"\r\n\x1b".contains(next));
+    let ends_right = tail.get(right).is_none_or(|&wanted| wanted == b'\\')
+        || text.get(end).is_none_or(may_go_on)
+        || b"\\%&\"".contains(&text[end.max(1) - 1]);
+    let is_escaped_anchor = right < ANCHOR;
     if !(is_escaped_anchor || ends_left && ends_right) {
         return end - start;
     }
-    let earliest = at.saturating_sub(if offset == 0 { 0 } else { LONGEST_PREFIX + 8 * offset });
-    let may_start = |&start: &usize| text[start] == pattern[0] || b"\\%&+".contains(&text[start]);
+    let earliest = at.saturating_sub(if left == offset { offset } else { LONGEST_PREFIX + 8 * offset });
+    let may_be_second =
+        |next: &u8| *next == pattern[1] || !next.is_ascii_alphanumeric() || pattern[1] == b'\\';
+    let may_start = |&start: &usize| match text[start] {
+        b'\\' | b'%' | b'&' | b'+' => true,
+        first => first == pattern[0] && text.get(start + 1).is_some_and(may_be_second),
+    };
     // A value that repeats itself would nearly match from each of these places.
     let most_steps = 4 * pattern.len() + 2 * (at - earliest) + 1;
     let mut steps = most_steps;

@@ -65,7 +65,11 @@ impl Place {
     pub fn shows_name(&self, label: &[u8], word: &[u8], likeness: Likeness) -> bool {
         let is_sure = self.is_labelled && (!self.may_follow_user || word.iter().all(u8::is_ascii_lowercase));
         let is_named = || (is_sure || likeness < Likeness::Likely) && public::is_name_of_name(label);
-        self.is_key || !self.is_password_of_url && is_named()
+        // Keys for people to type come in even groups, and names do not.
+        let lengths = || word.split(|&byte| byte == b'-').map(<[u8]>::len);
+        let is_grouped =
+            || likeness == Likeness::Chosen && lengths().count() > 3 && lengths().min() == lengths().max();
+        self.is_key || !self.is_password_of_url && is_named() && !is_grouped()
     }
 }
 

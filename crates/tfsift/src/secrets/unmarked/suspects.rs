@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::likeness::{self, Likeness};
 use super::{Standing, chosen, notable, random};
 use crate::secrets::{Kind, classify, identifiers, randomness, spellings};
-use crate::text::fingerprint;
+use crate::text::{Order, fingerprint};
 
 /// One place of a string that could be a secret.
 pub(in crate::secrets) struct Sighting {
@@ -39,9 +39,9 @@ impl Harmless {
                 all.push(Sighting { range, kind: Kind::Random, standing: Standing::Suspect });
             }
         });
-        all.sort_by_key(|sighting| sighting.range.start);
+        all.order_by_key(|sighting| sighting.range.start);
         let mut taken: Vec<_> = taken.collect();
-        taken.sort_unstable_by_key(|range| range.start);
+        taken.order_by_key(|range| range.start);
         let (mut taken, mut taken_until, mut random_until) = (taken.into_iter().peekable(), 0, 0);
         all.retain(|Sighting { range, kind, .. }| {
             while let Some(next) = taken.next_if(|next| next.start <= range.start) {
