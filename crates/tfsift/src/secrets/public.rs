@@ -43,7 +43,7 @@ static NAME_ENDS: WordList = WordList::new(
     module source resource service application environment team alias slug prefix suffix pool node network subnet \
     repo repository branch org organization workspace stack engine runtime format protocol os platform publisher \
     offer template profile policy queue topic target agent datastore storage model vendor category reason rpc \
-    attribute package chart release instance vm container volume city country timezone who name names by lang locale version versions ref host hostname domain bucket tag image context",
+    attribute package chart release instance vm container volume city country timezone account who name names by lang locale version versions ref host hostname domain bucket tag image context",
 );
 
 /// The last word of a name whose value is a sentence.
@@ -170,6 +170,21 @@ pub(super) fn is_name_of_name(name: &[u8]) -> bool {
     let words = names::Words::of(names::last_part(name));
     NAME_ENDS.has(words.last()) && words.letters() != b"by" && names::rule_for(name).is_none()
         || role_of(name) == Some(Role::Id)
+}
+
+/// Whether `value` is the id of the resource that a sentence has just named, as in "denied to folder b1g…".
+pub(super) fn is_named_in_prose(text: &[u8], label: &Range<usize>, value: &Range<usize>) -> bool {
+    static NOUNS: WordList = WordList::new(
+        "folder project cloud network subnet instance cluster zone volume disk snapshot organization",
+    );
+    let is_id = value.len() <= 32
+        && text[value.clone()]
+            .iter()
+            .all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    label.end + 1 == value.start
+        && text[label.end] == b' '
+        && is_id
+        && NOUNS.has(names::Words::of(&text[label.clone()]).last())
 }
 
 /// Whether several words under this name are a title or a sentence, and no passphrase.

@@ -96,6 +96,7 @@ impl Search<'_> {
             ));
         }
         if is_instance_key(text, &label)
+            || public::is_named_in_prose(text, &label, &range)
             || place.shows_name(&text[label], &text[range.clone()], word.likeness)
         {
             return Some((range, Standing::Harmless));

@@ -192,7 +192,9 @@ impl Search<'_> {
         let standing = if label::is_id_of_secret(text, &name) && !classify::is_reference(value) {
             Standing::Secret
         } else {
-            let is_shown = is_subject || public::vouches_for(label, value) && !is_in_token;
+            let is_shown = is_subject
+                || public::is_named_in_prose(text, &name, &(start..end))
+                || public::vouches_for(label, value) && !is_in_token;
             Standing::Suspect.unless(is_shown || self.certificates.contains(start))
         };
         // Providers tag a call's lines with `[ID]`.
