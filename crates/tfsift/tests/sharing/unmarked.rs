@@ -36,6 +36,7 @@ nsupdate -y hmac-sha256:update:«ChrF/W/HIjhWxVsELTYheameieBKcP+30eBu12XGh3Q=» 
 {"notify":"https://a.test/rooms/«9f8c1b7e3a5d4c2f6e0b8a7d5c3e1f94»"}
 [bb152ecd-46ca-4d2d-9ee1-ca2396aab807] Vault API Request Details:
 Permission denied to resource-manager.folder b1gx7k2m9q4w8e1r5tuv, creating Storage Account 'examplelogs'
+GET /bb152ecd-46ca-4d2d-9ee1-ca2396aab807/servicePrincipals
 creating Contoso-Phoenix01 at /resourceGroups/Contoso-Phoenix01/providers/Microsoft.Kusto
 wrong password for phoenix, whose bucket = "phoenix"
 {"name":"bluewhale2019"} and bluewhale2019.blob.test

@@ -262,8 +262,10 @@ impl Search<'_> {
             let is_after_secret = || at == segment && public::is_path_of_secret(&text[range.start..at]);
             if classify::is_uuid(text[at..].head(36)) {
                 let folder = &text[folder.clone()];
-                let is_id =
-                    is_call && at == segment && (folder.ends_with(b"s") || public::is_uuid_name(folder));
+                let owns_more = text.get(at + 36) == Some(&b'/');
+                let is_id = is_call
+                    && at == segment
+                    && (owns_more || folder.ends_with(b"s") || public::is_uuid_name(folder));
                 let standing = standing.unless(is_id || is_in_collection());
                 self.report(at..at + 36, if is_after_secret() { Standing::Secret } else { standing });
                 at += 36;
