@@ -184,7 +184,12 @@ fn is_code(value: &[u8]) -> bool {
             && !value.iter().any(u8::is_ascii_uppercase)
             && !classify::is_random(value)
     };
-    let is_call = value.contains(&b'(') && value.ends_with(b")");
+    let is_call = value.contains(&b'(') && (value.ends_with(b")") || value.ends_with(b")`"));
+    let is_marked_as_code = value.starts_with(b"`")
+        && value.ends_with(b"`")
+        && !classify::is_random(value)
+        && value.contains(&b'_');
     (value.starts_with_any(&STARTS) || is_call || is_type_or_field) && !randomness::is_password_like(value)
         || is_reference()
+        || is_marked_as_code
 }

@@ -52,7 +52,7 @@ pub(super) fn command(text: &[u8], start: usize) -> Command {
                 true
             }
             b'\n' | b'\r' => break b'\n',
-            b'"' | b'\'' if value::is_closing(text, end) => break b'"',
+            b'"' | b'\'' | b'`' if value::is_closing(text, end) => break b'"',
             b'"' | b'\'' => {
                 end = value::quoted(text, at).map_or(end, |string| string.end.max(end));
                 false

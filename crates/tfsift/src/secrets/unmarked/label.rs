@@ -45,13 +45,17 @@ impl<'a> Labels<'a> {
     }
 
     fn before_signs(&self, start: usize) -> usize {
-        const SIGNS: [&str; 11] = [
+        const SIGNS: [&str; 15] = [
             "cty.StringVal",
             "\\u003e",
             "&gt;",
             "&quot;",
             "&#34;",
             "%22",
+            "%27",
+            "+eq+",
+            "%20eq%20",
+            " eq",
             "%3A",
             "\x1b[0m",
             "\x1b[1m",

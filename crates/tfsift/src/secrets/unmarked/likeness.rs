@@ -9,6 +9,7 @@ use crate::secrets::classify::{self, is_listed};
 use crate::secrets::randomness::{self, PASSWORD_SYMBOLS};
 use crate::secrets::vocabulary::{Familiarity, familiarity, has_english_ending};
 use crate::secrets::word_list::WordList;
+use crate::text::Scan;
 
 /// From the least like a password to the most. The more it is, the less its place has to add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,6 +114,10 @@ pub(super) fn of(word: &[u8]) -> Likeness {
             10..16 => Likely,
             _ => Ordinary,
         };
+    }
+    let (term, number) = word.take_while(|byte| byte.is_ascii_alphabetic());
+    if number.len() <= 2 && number.iter().all(u8::is_ascii_digit) && NUMBERED.has(term) {
+        return Ordinary;
     }
     let it = Makeup::of(word);
     let (has_digit, has_symbol) = (has(u8::is_ascii_digit), has(|byte| PASSWORD_SYMBOLS.contains(byte)));

@@ -34,10 +34,10 @@ impl Place {
         let after_quote = letter(text, range.end).filter(|_| b"\"'".contains(&next)).map(|quote| quote.end);
         let sign_at = escape::after_spaces(text, after_quote.unwrap_or(range.end));
         let sign = letter(text, sign_at).map_or(b'\n', |sign| sign.byte);
-        let is_last = b"\"'`<,;&|>)]}@".contains(&next) || b"\r\n|;&>".contains(&sign) || sign == 0x1b;
+        let is_last = b"\"'<,;&|>)]}@".contains(&next) || b"\r\n|;&>".contains(&sign) || sign == 0x1b;
         let is_flag = text[label.clone()].starts_with(b"-") || text[..label.start].ends_with(b" /");
         let is_flags = is_flag && indent == 1 && label.end + 2 >= range.start;
-        let opens = b"\"'`=:>([,\n".contains(&lead) && (indent == 0 || !b"\"'`,".contains(&lead));
+        let opens = b"\"'=:>([,\n".contains(&lead) && (indent == 0 || !b"\"',".contains(&lead));
         let is_glued = b"=:>".contains(&before);
         let is_key = match after_quote {
             _ if sign == b'=' => true,
