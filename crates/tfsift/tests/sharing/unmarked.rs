@@ -37,7 +37,7 @@ nsupdate -y hmac-sha256:update:«ChrF/W/HIjhWxVsELTYheameieBKcP+30eBu12XGh3Q=» 
 [bb152ecd-46ca-4d2d-9ee1-ca2396aab807] Vault API Request Details:
 Permission denied to resource-manager.folder b1gx7k2m9q4w8e1r5tuv, creating Storage Account 'examplelogs'
 GET /bb152ecd-46ca-4d2d-9ee1-ca2396aab807/servicePrincipals
-GET /apps?%24filter=appId+eq+%27aaaaaaaa-0000-4000-8000-000000000001%27&a=1 or ?f=id+eq+%27bb152ecd-46ca-4d2d-9ee1-ca2396aab807%27
+GET /apps?%24filter=id+eq+%27bb152ecd-46ca-4d2d-9ee1-ca2396aab807%27&api-version=1.6
 Give a user the role. With `Application.ReadWrite.OwnedBy`, run `vault login`, export credentials: `AWS_PROFILE` as base64
 creating Contoso-Phoenix01 at /resourceGroups/Contoso-Phoenix01/providers/Microsoft.Kusto
 wrong password for phoenix, whose bucket = "phoenix"
