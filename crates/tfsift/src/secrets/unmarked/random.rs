@@ -156,6 +156,8 @@ impl Search<'_> {
         let (mut start, mut name) = (range.start, None);
         loop {
             let from = start + text[start..].head(4).take_while(|byte| b"[({&*@".contains(&byte)).0.len();
+            // OData's `$filter`
+            let from = from + text[from..].after("%24").map_or(0, |_| "%24".len());
             let word = text[from..].head(100).take_while(is_name_byte).0;
             let is_scheme = text[from + word.len()..].starts_with(b"://");
             match text.get(from + word.len()) {
