@@ -12,6 +12,8 @@ test("the main path works in Firefox, from a file and hosted, and stays off the 
   const firefox = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX, timeout: 120_000 });
   try {
     const page = await firefox.newPage();
+    // The page asks before it is left with a search in it.
+    page.on("dialog", (dialog) => dialog.accept());
     await page.setViewport({ width: 1440, height: 900 });
     const click = async (selector) => (await page.waitForSelector(selector)).click();
     const shows = (selector, text) => expect.poll(() => page.$$eval(selector, (all) => all.map((it) => it.textContent).join())).toContain(text);
