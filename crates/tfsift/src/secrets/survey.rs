@@ -10,7 +10,7 @@ use super::known::{Extent, KnownValues};
 use super::unmarked::{Harmless, Sighting, Standing};
 use super::wrapping::Joined;
 use super::{Collector, Kind, Masker, Occurrence, classify, identifiers, identity, keywords};
-use crate::text::Order;
+use crate::text::{Order, Scan};
 
 /// What one part of a log holds. It depends on nothing else, so parts can be read on several threads.
 pub(crate) struct Surveyed {
@@ -85,7 +85,8 @@ pub(super) struct Verdicts {
 pub(super) struct Survey {
     secrets: Collector,
     harmless: Harmless,
-    suspects: Vec<(Box<[u8]>, Kind)>,
+    /// The id of each, and enough of its start to judge it by.
+    suspects: Vec<(u64, Box<[u8]>, Kind)>,
     places: Vec<SuspectPlace>,
     seen: HashSet<u64>,
     /// The ids of the suspects that no other place can excuse.
@@ -110,7 +111,7 @@ impl Survey {
             let bytes = offset + range.start as u64..offset + range.end as u64;
             self.places.push(SuspectPlace { source, bytes, kind, id });
             if self.seen.insert(id) {
-                self.suspects.push((string.into(), kind));
+                self.suspects.push((id, string.head(1024).into(), kind));
             }
             if standing == Standing::Secret {
                 self.certain.insert(id);
@@ -124,9 +125,8 @@ impl Survey {
         const LONGEST_SPREAD: usize = 128;
         self.secrets.without(&masker.secrets).add_to(known);
         let mut ids = Vec::new();
-        for (string, kind) in &self.suspects {
-            let id = identity(string);
-            if !self.certain.contains(&id) && self.harmless.has(string, *kind) {
+        for &(id, ref string, kind) in &self.suspects {
+            if !self.certain.contains(&id) && self.harmless.has(string, kind) {
                 self.seen.remove(&id);
                 continue;
             }
@@ -135,9 +135,9 @@ impl Survey {
             }
             ids.push(id);
             if (classify::SHORTEST_SPREAD..=LONGEST_SPREAD).contains(&string.len()) {
-                known.add(string, Extent::Word, *kind, id);
+                known.add(string, Extent::Word, kind, id);
             } else if string.len() < classify::SHORTEST_SPREAD && classify::may_be_password(string) {
-                known.add_short(string, *kind, id);
+                known.add_short(string, kind, id);
             }
         }
         self.places.retain(|place| self.seen.contains(&place.id));

@@ -268,7 +268,9 @@ impl Search<'_> {
                 let is_id = is_call
                     && at == segment
                     && (owns_more || folder.ends_with(b"s") || public::is_uuid_name(folder));
-                let standing = standing.unless(is_id || is_in_collection());
+                // Azure's partner id, and a Kubernetes volume.
+                let has_prefix = [b"pid-", b"pvc-"].iter().any(|prefix| text[segment..at] == prefix[..]);
+                let standing = standing.unless(is_id || has_prefix || is_in_collection());
                 self.report(at..at + 36, if is_after_secret() { Standing::Secret } else { standing });
                 at += 36;
                 continue;
