@@ -85,6 +85,8 @@ fn role_of(name: &[u8]) -> Option<Role> {
     };
     let role = match () {
         _ if letters.ends_with(b"id") && is_other_id() => return None,
+        // A `CID` does not say what it is the id of, which may be a session.
+        _ if last.ends_with(b"id") && last.len() <= 4 && !ID_ENDS.has(last) => Role::Vague,
         _ if ID_ENDS.has(last) || letters.ends_with(b"id") || letters.ends_with(b"token") => Role::Id,
         _ if matches!(letters, [b'x', ..] | [b'c', b'f', ..]) && is_cloud_header() => Role::Id,
         _ if HASH_ENDS.has(last) => Role::Hash,

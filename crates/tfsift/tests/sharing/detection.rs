@@ -80,6 +80,7 @@ echo -e "ann:«Aa1sdfgh»\nbob:«Bb2sdfgh»" | sudo -E chpasswd
 echo "ann:«correct horse9 Battery»" | /usr/sbin/chpasswd
 echo ann:«Aa1sdfgh» | chpasswd
 run chpasswd:«fig» now
+Post "https://hooks.a.test/catch/«18273645/mh3lpho»/" and https://api.test/hooks/18273645
 me:«hunter2»@tcp(db:3306)/app
 -----BEGIN RSA PRIVATE KEY-----\n«MIIEowIBAAKCAQEA7x9Qm2Zk4Lp0Vb6Nc8Hs1Jt5Rw3Ye2Ud»\n«q1w2E3==»\n-----END RSA PRIVATE KEY-----
 "#;

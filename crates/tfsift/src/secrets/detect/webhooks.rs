@@ -65,10 +65,20 @@ impl Search<'_> {
         }
         self.webhook_until = at;
         let end = range.start + text[range.start..at].trim_end_with(|letter| ".:/\\".contains(letter)).len();
+        // At a host that only takes hooks, a short code is the key too. Elsewhere it is the id of a hook.
+        let host = escape::word(text, range.start, 100, super::names::is_name_byte).start;
+        let is_code = |segment: &[u8]| {
+            text[..host].ends_with(b"//")
+                && segment.len() >= 6
+                && segment.iter().all(u8::is_ascii_alphanumeric)
+                && segment.iter().any(u8::is_ascii_digit)
+                && segment.after_shape("v9").is_none()
+        };
         let is_key = |segment: &&Range<usize>| {
             let segment = &text[segment.start..segment.end];
             segment.len() >= 8 && !classify::is_wordy(segment) && !classify::is_placeholder(segment)
                 || classify::is_uuid(segment)
+                || is_code(segment)
         };
         let last = segments
             .iter()
