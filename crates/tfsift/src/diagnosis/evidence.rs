@@ -129,8 +129,19 @@ fn refused_registrations(case: &Case, mut finding: Finding) -> Finding {
 }
 
 fn last_call(case: &Case, finding: Finding) -> Finding {
+    const MOST_LATER_CALLS: usize = 1000;
+    // A later call that has no known resource may have been this one's true last.
+    let is_surely_last = |last: usize| {
+        let exchanges = &case.run.exchanges;
+        let later = exchanges[last + 1..].iter().take(MOST_LATER_CALLS);
+        !later.take_while(|it| it.first_side().span.first < case.error.entry()).any(|it| {
+            let is_placed =
+                it.attribution.resource().is_some() || matches!(it.attribution, Attribution::Other(_));
+            !is_placed && it.provider == exchanges[last].provider
+        })
+    };
     match own_calls(case).last() {
-        Some(&last) if case.exchange.is_none() => finding.attempts(case.run, last),
+        Some(&last) if case.exchange.is_none() && is_surely_last(last) => finding.attempts(case.run, last),
         _ => finding,
     }
 }

@@ -18,10 +18,23 @@ pub(super) fn read(message: &Message, provider: Option<&Text>, output: &mut Outp
         output.error(Reporter::Provider, panic::read(message.text, DiagnosticKind::PluginPanic, blank));
         return true;
     }
+    if provider.is_none()
+        && let Some(name) = built_in_provider(message.text)
+    {
+        let (address, source) = (output.text(name), Some("Terraform itself".into()));
+        output.push(Event::Plugin(PluginEvent::Installed { address, version: None, source }));
+    }
     logged_diagnostic::read_provider(message, provider, output).is_some()
         || read_registration(message.text, output).is_some()
         || harmless::read(message, output)
         || read_removal(message, output)
+}
+
+/// Until 0.10 providers were part of Terraform, and logged under its name.
+fn built_in_provider(text: &[u8]) -> Option<&[u8]> {
+    // Its first lines have no tag, so this one may have been joined to them.
+    let name = text.head(4096).cut("[INFO] Starting provider plugin ")?.1.take_word(*b"_-").0;
+    Some(name).filter(|name| !name.is_empty())
 }
 
 fn read_removal(message: &Message, output: &mut Output) -> bool {

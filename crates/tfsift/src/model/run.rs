@@ -114,10 +114,11 @@ impl Run {
 
     /// Why the run shows no HTTP traffic, and what to set.
     pub fn why_no_http(&self) -> String {
+        let has_built_in_providers = self.release().is_some_and(|release| release < [0, 10, 0]);
         match self.lowest_level() {
             None => "This is console output only. HTTP needs a log: set `TF_LOG=DEBUG` and `TF_LOG_PATH`.".into(),
             Some(level) if level > Level::Debug => format!("This log is at {}; HTTP needs `TF_LOG=DEBUG`.", level.name()),
-            _ if self.providers.iter().all(|provider| provider.starts.is_empty()) => {
+            _ if self.plugin_starts().next().is_none() && !has_built_in_providers => {
                 "No provider started in this part of the log, so none made a call.".into()
             }
             _ if !self.has_core_entries => {

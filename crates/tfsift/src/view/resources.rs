@@ -1,6 +1,6 @@
 //! The Resources table: what was planned and done to each, by module.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::outline::Outline;
 use super::rich::number;
@@ -156,6 +156,9 @@ fn row(view: &RunView, node: &Node) -> ResourcesRow {
         }
         Node::Module { first, resources, failed } => {
             let title = match view.run.resources[first].module() {
+                "" if lacks_module_names(view.run) => {
+                    Rich::styled(Role::Strong, "Root module, or module not printed")
+                }
                 "" => Rich::styled(Role::Strong, "Root module"),
                 module => view.code(module),
             };
@@ -221,4 +224,26 @@ pub(super) fn result(resource: &Resource) -> Rich {
 
 pub(super) fn step_name(step: &Step) -> &'static str {
     if step.is_refresh { "refresh" } else { step.action.map_or("apply", Action::name) }
+}
+
+/// Terraform 0.11 prints a refresh without its module. It shows where one object turns up under both names.
+fn lacks_module_names(run: &Run) -> bool {
+    let in_modules = run.resources.iter().filter(|it| !it.module().is_empty());
+    let objects: HashSet<_> =
+        in_modules.filter_map(|it| Some((&it.address[it.module().len() + 1..], it.id()?))).collect();
+    run.resources.iter().any(|it| it.id().is_some_and(|id| objects.contains(&(&*it.address, id))))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_refresh_with_a_module_objects_id_lacks_its_module() {
+        for (id, lacks) in [("7", true), ("8", false)] {
+            let console = format!(
+                "x_db.a: Refreshing state... (ID: {id})\nmodule.m.x_db.a: Destroying... (ID: 7)\n\
+                 module.m.x_db.a: Destruction complete after 1s\n"
+            );
+            assert_eq!(super::lacks_module_names(&crate::Log::from_text(console).unwrap().runs[0]), lacks);
+        }
+    }
 }

@@ -394,7 +394,7 @@ pub(super) fn resources(run: &Run) -> Vec<Phrase> {
         story.say(Tone::Plain, format!("slowest {}, {took}", slowest.address));
     }
     if story.0.is_empty() {
-        story.say(Tone::Plain, "None named in this log");
+        story.say(Tone::Plain, "None found in this log");
     }
     story.0
 }
@@ -461,7 +461,12 @@ pub(super) fn why_no_resources(run: &Run) -> Option<&'static str> {
     if run.resources.iter().any(Resource::has_story) {
         return None;
     }
+    let is_early = run.release().is_some_and(|release| release < [0, 12, 0]);
     Some(match run.has_core_entries || run.has_console {
+        true if is_early && !run.has_console => {
+            "No resource was changed in this part of the log. Before 0.12, tfsift finds those that were \
+             only read or planned in the console output alone."
+        }
         true => "No resource was planned, read or changed in this part of the log.",
         false => {
             "Only Terraform itself names resources, and it logged nothing here. \

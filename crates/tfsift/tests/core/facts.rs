@@ -6,7 +6,7 @@ use tfsift::model::{Action, Outcome, Registration, Resource, ResourceResult, Run
 use tfsift::view::overview::Overview;
 use tfsift::view::{Rich, Session};
 
-use crate::support::{EXIT, core_log, only_run, open_together, path, text};
+use crate::support::{EXIT, core_log, only_run, open_together, path, sent, text};
 
 const APPLY_WALK: &str = "[DEBUG] Starting graph walk: walkApply";
 const UPDATED: &str = "[DEBUG] State storage *statemgr.Filesystem declined to persist a state snapshot";
@@ -313,4 +313,36 @@ fn a_change_whose_first_line_is_missing_is_still_made() {
         [(Some(Action::Create), 55), (Some(Action::Delete), 2)]
     );
     assert_eq!((run.changes.made, run.duration_ms()), (2, Some(56_000)));
+}
+
+#[test]
+fn a_built_in_provider_is_listed_and_a_provisioners_crash_is_not_blamed_on_it() {
+    let lines = [
+        "[INFO] Terraform version: 0.9.4",
+        "[DEBUG] plugin: terraform: box-provider (internal) 2017/05/05 17:55:28 [INFO] Starting provider plugin box",
+        "[DEBUG] plugin: terraform: panic: interface conversion: interface {} is nil, not string",
+        "[DEBUG] plugin: terraform: ",
+        "[DEBUG] plugin: terraform: goroutine 68 [running]:",
+        "[DEBUG] plugin: terraform: github.com/hashicorp/terraform/builtin/provisioners/file.applyFn(0x1)",
+    ];
+    let run = only_run(lines.map(|line| format!("2017/05/05 17:55:28 {line}\n")).concat());
+    assert_eq!((&*run.providers[0].name, &*run.findings()[0].title), ("box", "The file provisioner crashed"));
+}
+
+#[test]
+fn a_resources_last_call_is_evidence_only_if_no_later_one_may_be_its_own() {
+    let call = |path: &str| {
+        let request = sent(0, &format!(">>> REQUEST:\nGET {path} HTTP/1.1\nHost: x.test"));
+        request + &sent(0, "<<< RESPONSE:\nHTTP/1.1 200 OK\nServer: x")
+    };
+    let core_line = |entry: &str| format!("2024-05-01T10:00:00.000Z {entry}\n");
+    let start = |name: &str| core_line(&format!("[INFO] Starting apply for demo_box.{name}"));
+    let error = core_line("[ERROR] vertex \"demo_box.a\" error: the lid is stuck");
+    let opening = core_log("1.9.8", "apply", &[]) + &start("a") + &call("/boxes");
+    let cites_a_call = |later: &str| {
+        let run = only_run(format!("{opening}{later}{error}"));
+        run.findings()[0].evidence.iter().any(|it| it.exchange.is_some())
+    };
+    assert!(cites_a_call(""));
+    assert!(!cites_a_call(&(start("b") + &call("/tasks"))));
 }

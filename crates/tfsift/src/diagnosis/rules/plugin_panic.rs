@@ -5,6 +5,7 @@ use crate::diagnosis::Inquiry;
 use crate::diagnosis::case::Case;
 use crate::diagnosis::draft::{code, quote};
 use crate::model::{Diagnostic, DiagnosticKind, Finding, Run};
+use crate::text::between;
 
 const KIND: &str = "plugin-panic";
 
@@ -21,6 +22,8 @@ pub(super) fn search(inquiry: &Inquiry) -> Vec<Finding> {
         let place = error.frame.as_ref().map_or(String::new(), |frame| {
             format!(" in {} ({})", code(&frame.function), code(&frame.location))
         });
+        let reason = error.summary.trim_start_matches("panic: ").trim_start_matches("PANIC: ");
+        let panicked = format!("It panicked{place}: {}", quote(reason));
         let mut finding = if error.summary.starts_with("SIGQUIT") {
             Finding::of(
                 KIND,
@@ -28,14 +31,18 @@ pub(super) fn search(inquiry: &Inquiry) -> Vec<Finding> {
                 "Something sent it SIGQUIT, as Ctrl-\\ does. The stacks show what it was waiting for.",
                 "Find what sent the signal. Objects that were being made may exist without being in state.",
             )
+        } else if let Some(name) = provisioner(error) {
+            Finding::of(
+                KIND,
+                format!("The {name} provisioner crashed"),
+                panicked,
+                "The provisioner is part of Terraform. Try a later version, and report it with the stack.",
+            )
         } else {
             Finding::of(
                 KIND,
                 format!("{provider} crashed"),
-                format!(
-                    "It panicked{place}: {}",
-                    quote(error.summary.trim_start_matches("panic: ").trim_start_matches("PANIC: "))
-                ),
+                panicked,
                 "This is a bug in the provider. Try another version, and report it with the stack.",
             )
         };
@@ -58,6 +65,12 @@ pub(super) fn search(inquiry: &Inquiry) -> Vec<Finding> {
         }
     };
     inquiry.open.iter().filter(is_crash).enumerate().map(explain).collect()
+}
+
+/// Until 0.14 the built-in provisioners ran as plugins too. Only the goroutine that panicked counts.
+fn provisioner(panic: &Diagnostic) -> Option<&str> {
+    let stack = panic.detail.as_deref().filter(|_| panic.provider.is_none())?;
+    between(stack.split("\n\n").next()?, "/builtin/provisioners/", ".").filter(|name| !name.contains('/'))
 }
 
 fn last_answer_before(run: &Run, panic: &Diagnostic) -> Option<usize> {
