@@ -41,6 +41,7 @@ GET /apps?%24filter=id+eq+%27bb152ecd-46ca-4d2d-9ee1-ca2396aab807%27&api-version
 Give a user the role. With `Application.ReadWrite.OwnedBy`, run `vault login`, export credentials: `AWS_PROFILE` as base64
 terraform-provider-azurerm/dev pid-222c6c49-1b0a-5959-a213-6608f9eb8820
 CID=«PP6Vo58dYZLxs5AMis6f»&action=list
+{"owner":"user1@example.com","cost":"HGIIT14"} and 9REDACTEDu
 creating Contoso-Phoenix01 at /resourceGroups/Contoso-Phoenix01/providers/Microsoft.Kusto
 wrong password for phoenix, whose bucket = "phoenix"
 {"name":"bluewhale2019"} and bluewhale2019.blob.test

@@ -97,6 +97,8 @@ fn read(stretch: &[u8], recent: &mut Recent<Reading>) -> Vec<Notable> {
                 let (start, range) = (range.start, range.start + it.range.start..range.start + it.range.end);
                 notables.push(Notable::Candidate(Candidate { start, range, is_in_path, ..it }));
             }
+            // `user1@example.com` was no cue before it was a stand-in.
+            let cue = cue.filter(|_| !stretch[range.end..].starts_with(b"@example.com"));
             if let Some(cue) = cue.filter(|_| !is_in_path || range.end == stretch.len()) {
                 notables.push(Notable::Cue { cue, end: range.end });
             }

@@ -7,8 +7,8 @@ use foldhash::HashSet;
 
 use super::likeness::{self, Likeness};
 use super::{Standing, chosen, notable, random};
-use crate::secrets::{Kind, classify, identifiers, randomness, spellings};
-use crate::text::{Order, fingerprint};
+use crate::secrets::{Kind, MASK, classify, identifiers, randomness, spellings};
+use crate::text::{Order, Scan, fingerprint};
 
 /// One place of a string that could be a secret.
 pub(in crate::secrets) struct Sighting {
@@ -52,7 +52,9 @@ impl Harmless {
             if *kind == Kind::Random {
                 random_until = random_until.max(range.end);
             }
-            taken_until < range.end && !is_judged && !identifiers::is_stand_in(&text[range.clone()])
+            let string = &text[range.clone()];
+            let is_redacted = identifiers::is_stand_in(string) || string.len() < 64 && string.has(MASK);
+            taken_until < range.end && !is_judged && !is_redacted
         });
         all
     }
@@ -93,7 +95,8 @@ impl Harmless {
                 long_parts(string).all(|part| self.random_parts.contains(&part)) || is_name(string)
             }
             _ if !string.contains(&b' ') => {
-                is_name(string) || long_parts(string).all(|part| self.random_parts.contains(&part))
+                let has_id = randomness::parts(string).any(randomness::is_random_part);
+                is_name(string) || has_id && long_parts(string).all(|part| self.random_parts.contains(&part))
             }
             _ => string.split_str(" ").all(|word| is_name(word) || likeness::of(word) == Likeness::Ordinary),
         }
