@@ -67,6 +67,23 @@ fn a_log_without_http_adds_and_drops_no_calls() {
 }
 
 #[test]
+fn a_call_whose_answer_is_never_logged_is_not_called_unanswered() {
+    let mut new = good(2);
+    new.log("DEBUG", "POST https://login.test/oauth2/token");
+    let comparison = between(&good(1).open(), &new.open());
+    let answers: Vec<_> = comparison.calls.iter().map(|it| it.new.as_ref().unwrap().answer()).collect();
+    assert_eq!(answers, ["only mentioned"]);
+}
+
+#[test]
+fn a_change_in_a_plan_is_only_planned() {
+    let plan = "  # aws_iam_role.ci will be created\nPlan: 1 to add, 0 to change, 0 to destroy.\n";
+    let comparison = between(&Log::from_text(plan).unwrap(), &bad().open());
+    let role = comparison.resources.iter().find(|it| it.address == "aws_iam_role.ci").unwrap();
+    assert_eq!([role.old, role.new].map(|side| side.unwrap().only_planned), [true, false]);
+}
+
+#[test]
 fn an_error_is_gone_new_or_the_same() {
     let (good, bad) = (good(1).open(), bad().open());
     let counts = |it: Comparison| (it.gone_errors.len(), it.new_errors.len(), it.same_errors);

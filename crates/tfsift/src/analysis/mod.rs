@@ -35,7 +35,10 @@ pub(crate) fn analyse(
     // Versions, and Azure's registrations from the calls that made them.
     providers::complete(&mut run, loggers);
     // Clues of a refused lock or save, from the backend's calls.
-    backend::note_failures(&mut run);
+    // Under test a provider may log with no name, as only a backend does elsewhere.
+    if !facts.is_acceptance_test {
+        backend::note_failures(&mut run);
+    }
     // The run blocks of `terraform test`.
     test_runs::list(&mut run, facts);
     // One error for each failure, however often it was reported.

@@ -46,6 +46,8 @@ pub(crate) struct Runs {
     pub(super) terragrunt: Terragrunt,
     /// The latest run of each acceptance test in this source.
     pub(super) acceptance_tests: HashMap<Vec<u8>, u16>,
+    /// The one that `go test` itself named last.
+    pub(super) announced_test: Option<u16>,
 }
 
 /// The latest run to start, and the one that it ended in its stream.
@@ -321,7 +323,8 @@ impl Runs {
         self.first_of_source = self.all.len();
         self.source += 1;
         (self.current, self.replay, self.truncation, self.recording) = Default::default();
-        (self.latest_of_unit, self.terragrunt, self.acceptance_tests) = Default::default();
+        (self.latest_of_unit, self.terragrunt, self.acceptance_tests, self.announced_test) =
+            Default::default();
     }
 
     /// Where a source says nothing else of how it ended, a piece of an error is all there is to go on.

@@ -3,7 +3,7 @@
 use super::output::clue_text;
 use super::{Output, logged_diagnostic};
 use crate::model::event::{Event, Reporter, RunEvent};
-use crate::model::{ClueKind, Diagnostic, Level, Mark, Span};
+use crate::model::{ClueKind, Diagnostic, Level, Mark, Origin, Span};
 use crate::read::entries::{Message, console};
 use crate::text::{Scan, finder, text};
 
@@ -14,6 +14,17 @@ pub(crate) fn test_name(line: &[u8]) -> Option<&[u8]> {
     let rest = line.after(HARNESS)?;
     let name = &rest[finder!(" test_name=").find(rest)? + " test_name=".len()..];
     Some(name.take_while(|byte| !byte.is_ascii_whitespace()).0)
+}
+
+/// A provider under test logs straight to the output, not through core. Returns its name and its own message.
+pub(super) fn provider_message<'a>(message: &Message<'a>) -> Option<(&'a [u8], Message<'a>)> {
+    if message.origin != Origin::Core {
+        return None;
+    }
+    let (logger, rest) = message.text.take_word(*b"_-.");
+    let text = rest.after(": ")?;
+    finder!(" tf_provider_addr=").find(text)?;
+    Some((logger.cut(".").map_or(logger, |(name, _)| name), Message { text, ..*message }))
 }
 
 pub(super) fn read_log(message: &Message, output: &mut Output) -> Option<()> {

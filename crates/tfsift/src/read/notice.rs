@@ -22,6 +22,8 @@ pub enum FormNotice {
     TerragruntJson,
     /// A container runtime wrote lines in parts.
     PartsJoined,
+    /// Plain lines were newest first.
+    Reversed,
     /// Lines were broken at this width, and have been joined.
     WrapsJoined(usize),
     /// Lines were broken at about this width, and could not be joined.
@@ -75,6 +77,7 @@ impl fmt::Display for FormNotice {
             Self::PartsJoined => {
                 write!(out, "Lines that the container runtime split were joined. {RENUMBERED}")
             }
+            Self::Reversed => write!(out, "The lines were newest first, and were reversed. {RENUMBERED}"),
             Self::TerragruntJson => {
                 write!(out, "Terragrunt's JSON records were split into lines. {RENUMBERED}")
             }

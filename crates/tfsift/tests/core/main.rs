@@ -20,6 +20,7 @@ mod prefixes;
 mod profile;
 mod properties;
 mod real_forms;
+mod real_traffic;
 mod recorded;
 mod support;
 mod threads;

@@ -44,3 +44,10 @@ fn a_zstd_file_that_is_cut_short_is_read_to_its_last_whole_block() {
     let log = Log::from_text(&packed[..packed.len() - 100]).unwrap();
     assert!(log.sources[0].size > 500_000 && log.notices()[0].contains("cut short"));
 }
+
+#[test]
+fn lines_that_are_newest_first_get_a_notice() {
+    let notices = |name: &str| Log::from_text(fs::read(folder().join(name)).unwrap()).unwrap().notices();
+    assert!(notices("logcli.zst")[0].contains("newest first"));
+    assert!(notices("plain.zst").is_empty());
+}

@@ -56,7 +56,11 @@ fn is_about_the_language(error: &Diagnostic, words: &Words, has_answer: bool) ->
             error.resource.is_none() && !address.contains("provider") && resource_type(error).is_none()
         }
         (None, Some(block)) => !is_providers(block),
-        (None, None) => error.position.is_some() && error.provider.is_none(),
+        // An acceptance test's place is in Go, not in the configuration.
+        (None, None) => {
+            error.position.as_ref().is_some_and(|(file, _)| !file.ends_with(".go"))
+                && error.provider.is_none()
+        }
     };
     !has_answer
         && (is_cores_node || error.is_from_validation || !error.values.is_empty() && !words.says("provider"))

@@ -8,18 +8,22 @@ mod wire;
 
 use bstr::ByteSlice;
 
-use super::Output;
+use super::{Output, acceptance};
 use crate::model::event::Event;
 use crate::model::{HttpMessage, Level, Origin};
 use crate::read::entries::Message;
-use crate::text::Text;
+use crate::text::{Text, text};
 
 /// Returns whether the message was about HTTP.
 pub(super) fn read(message: &Message, provider: Option<&Text>, output: &mut Output) -> bool {
     if message.origin == Origin::Ui || message.level == Some(Level::Trace) && message.origin == Origin::Core {
         return false;
     }
+    let tested = acceptance::provider_message(message);
+    let message = tested.as_ref().map_or(message, |(_, own)| own);
     let Some((dialect, parsed)) = dialects::recognise(message) else { return false };
+    let tested_name = tested.map(|(name, _)| text(name));
+    let provider = provider.or(tested_name.as_ref());
     if let Some(event) =
         event::build(dialect, parsed, message, provider, &mut output.strings, &mut output.secrets)
     {
@@ -30,6 +34,7 @@ pub(super) fn read(message: &Message, provider: Option<&Text>, output: &mut Outp
 
 /// One side of the exchange in a message that has been read again.
 pub(crate) fn reread(message: &Message, is_request: bool) -> Option<HttpMessage> {
+    let message = &acceptance::provider_message(message).map_or(*message, |(_, own)| own);
     let (_, parsed) = dialects::recognise(message)?;
     let part = if is_request { parsed.request } else { parsed.response }?;
     let string = |bytes: &[u8]| bytes.to_str_lossy().into_owned();

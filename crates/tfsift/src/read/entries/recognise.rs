@@ -56,10 +56,20 @@ pub(crate) fn is_json_entry(line: &[u8]) -> bool {
     json::looks_like_record(line) && json::header(line).is_some_and(|header| header.level.is_some())
 }
 
+/// `line` from its first entry on, without any prefix.
+fn first_entry(line: &[u8]) -> Option<&[u8]> {
+    let start = if has_header(line) { 0 } else { flattened::inner_starts(line).next()? };
+    Some(&line[start..])
+}
+
+/// The time of the first entry that starts on `line`, behind any prefix.
+pub(crate) fn entry_time(line: &[u8]) -> Option<Stamp> {
+    header_time(first_entry(line)?)
+}
+
 /// The words of the first text entry that starts on `line`, behind any prefix.
 pub(crate) fn entry_words(line: &[u8]) -> Option<&[u8]> {
-    let start = if has_header(line) { 0 } else { flattened::inner_starts(line).next()? };
-    let length = Header::parse(&line[start..])?.text().len();
+    let length = Header::parse(first_entry(line)?)?.text().len();
     Some(&line[line.len() - length..])
 }
 

@@ -26,7 +26,7 @@ pub(crate) fn is_last_words(text: &[u8]) -> bool {
 fn announces_dump(text: &[u8]) -> bool {
     let is_heading = text.ends_with(b":") && text[0].is_ascii_uppercase();
     is_heading && (text.cut(" Request").is_some() || text.cut(" Response").is_some())
-        || text.starts_with(b"DEBUG ")
+        || text.starts_with_any(&["DEBUG ", "INFO "])
             && [": Dump Request", ": Dump Response"].iter().any(|words| text.head(128).cut(words).is_some())
 }
 

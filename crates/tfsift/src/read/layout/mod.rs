@@ -3,6 +3,7 @@
 //! The layout is told from a sample of the file's start, and the log is then written out as plain text.
 //! Every later step sees only that text, so redaction needs no knowledge of a layout's quoting.
 
+mod backwards;
 mod cell;
 mod columns;
 mod json;
@@ -32,6 +33,7 @@ pub(crate) enum Layout {
     Terragrunt(terragrunt::Records),
     Wrapped(wraps::Width),
     Parts,
+    Backwards,
 }
 
 impl Layout {
@@ -52,6 +54,9 @@ impl Layout {
         }
         if let Some(field) = quoted::QuotedField::detect(sample) {
             return Self::Quoted(field);
+        }
+        if backwards::detect(sample) {
+            return Self::Backwards;
         }
         match wraps::detect(sample) {
             Some(wraps::Damage::Joinable(width)) => Self::Wrapped(width),
@@ -85,6 +90,10 @@ impl Layout {
             Self::Parts => {
                 notices.push(FormNotice::PartsJoined);
                 parts::join(file, log)
+            }
+            Self::Backwards => {
+                notices.push(FormNotice::Reversed);
+                backwards::reverse(file, log)
             }
             Self::Wrapped(width) => {
                 notices.push(FormNotice::WrapsJoined(width.columns));
