@@ -74,7 +74,9 @@ impl Search<'_> {
     fn judge(&mut self, offset: usize, word: &Candidate) -> Option<(Range<usize>, Standing)> {
         let (text, range) = (self.text, offset + word.range.start..offset + word.range.end);
         // No API allows these in a name.
-        if word.likeness == Likeness::Chosen && text[range.clone()].iter().any(|byte| b"!#$*^".contains(byte))
+        if !word.is_name
+            && word.likeness == Likeness::Chosen
+            && text[range.clone()].iter().any(|byte| b"!#$*^".contains(byte))
         {
             return Some((range, Standing::Suspect));
         }

@@ -119,12 +119,14 @@ fn candidate(word: &[u8]) -> Option<Candidate> {
     let decoded: Vec<_> = escape::decoded(value).collect();
     let likeness = Some(likeness::of(&decoded)).filter(|&likeness| likeness != Likeness::Ordinary)?;
     let has_sigil = joined.is_none() && matches!(sigil.last(), Some(b'-' | b'$' | b'@'));
+    // Proxmox names a token `user@realm!name`, in each task's id.
+    let is_token_name = decoded.has("@pam!") || decoded.has("@pve!");
     Some(Candidate {
         start: 0,
         range: word.len() - value.len()..word.len(),
         likeness,
         key: key(value),
-        is_name: has_sigil && likeness < Likeness::Chosen || is_dotted_name(&decoded),
+        is_name: has_sigil && likeness < Likeness::Chosen || is_dotted_name(&decoded) || is_token_name,
         is_in_path: false,
     })
 }
