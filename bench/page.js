@@ -27,6 +27,8 @@ function startStopwatch({ event, selector, patience }) {
   window.stopwatch = new Promise((resolve, reject) => {
     setTimeout(reject, patience, new Error(`${selector} never appeared`));
     const observer = new MutationObserver(() => {
+      // A zip of several logs asks which to open.
+      [...document.querySelectorAll("button")].find((it) => it.textContent === "Open all logs")?.click();
       const refusal = document.querySelector("main[data-state=error]");
       if (refusal) reject(new Error(refusal.textContent));
       if (began === undefined || !document.querySelector(selector)) return;
