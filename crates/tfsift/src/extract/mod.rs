@@ -66,7 +66,8 @@ pub(crate) fn read(message: &Message, provider: Option<&Text>, output: &mut Outp
         Origin::Plugin if provider.is_some() => {
             plugin_log::read_activity(message, output);
             // These are a third of an ordinary Azure log's lines, and hold only a service's name.
-            if provider_log::read_service(message.text, output).is_some() {
+            // Untagged lines that were joined to one can hold anything.
+            if provider_log::read_service(message.text, output).is_some() && !message.text.has("\n") {
                 return;
             }
         }

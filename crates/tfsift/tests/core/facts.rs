@@ -6,7 +6,7 @@ use tfsift::model::{Action, Outcome, Registration, Resource, ResourceResult, Run
 use tfsift::view::overview::Overview;
 use tfsift::view::{Rich, Session};
 
-use crate::support::{EXIT, core_log, only_run, open_together, path, sent, text};
+use crate::support::{EXIT, core_log, only_run, open_together, path, plugin, sent, text};
 
 const APPLY_WALK: &str = "[DEBUG] Starting graph walk: walkApply";
 const UPDATED: &str = "[DEBUG] State storage *statemgr.Filesystem declined to persist a state snapshot";
@@ -345,4 +345,13 @@ fn a_resources_last_call_is_evidence_only_if_no_later_one_may_be_its_own() {
     };
     assert!(cites_a_call(""));
     assert!(!cites_a_call(&(start("b") + &call("/tasks"))));
+}
+
+#[test]
+fn a_secret_on_the_line_after_a_registration_is_hidden_where_it_recurs() {
+    let lines = ["[DEBUG] Registering Resources for \"Web\"..", "client_secret=maple-7-otter"];
+    let text = core_log("1.9.8", "apply", &[]) + &lines.map(|line| plugin(0, line)).concat();
+    let log = Log::from_text(text).unwrap();
+    assert_eq!(log.runs[0].providers[0].services.len(), 1);
+    assert_eq!(log.masker.text("refused maple-7-otter").to_string(), "refused REDACTED");
 }
