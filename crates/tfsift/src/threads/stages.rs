@@ -1,7 +1,7 @@
 //! Takes pieces of work through four stages, each piece on one core from start to end.
 //!
-//! A thread for each stage is simpler, but then every byte moves between the cores' caches, which cost
-//! a third more time than it does here.
+//! A thread for each stage is simpler, but then every byte moves between the cores' caches, which took
+//! about a quarter more processor time.
 
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
