@@ -20,6 +20,34 @@ fn each_entry_takes_its_examples_and_spares_its_near_misses() {
 }
 
 #[test]
+fn no_report_masks_the_catalogues_own_words() {
+    let mut masked = Vec::new();
+    for example in catalogue().entries.iter().flat_map(|entry| check::strings(entry, "example")) {
+        let mut log = tfsift::Log::from_text(check::input(example)).unwrap();
+        tfsift::export::hide_unmarked(&mut log);
+        let mut sharing = tfsift::export::Sharing::default();
+        while !sharing.survey(&log).unwrap().is_done() {}
+        for finding in log.runs.iter().flat_map(|run| run.findings()) {
+            let remedy = finding.remedy.as_ref().map(|remedy| &remedy.text);
+            for text in [&finding.title, &finding.explanation, &finding.next].into_iter().chain(remedy) {
+                // An import id is built from the log's identifiers, and is rightly replaced as a whole.
+                let exported = (!text.starts_with("import {")).then(|| sharing.text(&log, text));
+                for shown in exported.into_iter().chain([log.masker.text(text)]) {
+                    // What the example itself holds may be hidden.
+                    let words = text.split(|it: char| !it.is_alphanumeric() && !"_…<>$".contains(it));
+                    let count = |text: &str, word| text.matches(word).count();
+                    let mut own = words.filter(|word| !example.contains(word));
+                    if own.any(|word| count(shown.as_str(), word) < count(text, word)) {
+                        masked.push(format!("{text}\n{shown}"));
+                    }
+                }
+            }
+        }
+    }
+    assert!(masked.is_empty(), "{}", masked.join("\n\n"));
+}
+
+#[test]
 fn the_docs_list_every_kind() {
     const HEAD: &str = "| Kind | Means |\n| --- | --- |\n";
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/findings.md");
