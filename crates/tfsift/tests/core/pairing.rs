@@ -168,3 +168,21 @@ fn a_read_made_twice_is_no_poll_unless_it_waits_for_something() {
         );
     }
 }
+
+#[test]
+fn a_request_for_a_token_is_not_answered_by_another_object() {
+    let entries = [
+        request(0, "POST /oauth2/v1/token"),
+        request(1, "GET /about"),
+        response(50, 200, r#"{"cell": "a"}"#),
+        response(60, 400, r#"{"error": "invalid_client"}"#),
+    ];
+    assert_eq!(statuses(&entries), [Some(400), Some(200)]);
+    let entries = [
+        request(0, "GET /about"),
+        request(1, "POST /oauth2/v1/token"),
+        response(50, 400, r#"{"error": "invalid_client", "error_description": "Who?"}"#),
+        response(60, 200, r#"{"cell": "a"}"#),
+    ];
+    assert_eq!(statuses(&entries), [Some(200), Some(400)]);
+}

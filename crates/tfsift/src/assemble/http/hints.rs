@@ -71,9 +71,17 @@ impl<'a> Hints<'a> {
         let by_words = 2 * i32::from(mentions(object.1))
             + i32::from(mentions(object.0))
             + i32::from(mentions(service.as_bytes()));
+        let is_for_token = last == b"token" && path.has("oauth");
         let by_status = match (self.status, method) {
             (201 | 202 | 204 | 409, "GET") | (201, "DELETE") => -4,
             (404, "POST") => -1,
+            // An OAuth endpoint answers with a token, or with an error in the standard's form.
+            (200 | 400 | 401, "POST")
+                if is_for_token && (mentions(b"_token") || mentions(b"error_description")) =>
+            {
+                4
+            }
+            (200, "POST") if is_for_token && !self.text.is_empty() => -8,
             // An operation is the answer to a write or to a poll, never to a read of its object.
             (_, "GET") if self.target.is_some() && by_identity < 6 => -4,
             _ => 0,
