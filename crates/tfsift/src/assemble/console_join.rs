@@ -7,7 +7,9 @@ use foldhash::{HashMap, HashSet};
 use super::facts::{AssembledRun, Facts};
 use crate::model::event::{Reporter, ResourceEvent};
 use crate::model::{Action, Millis, Provider, split_address, without_keys};
-use crate::text::squash;
+use crate::text::{pattern, squash};
+
+const DAY: Millis = 24 * 3_600_000;
 
 /// Returns the runs that remain, and for each run of the pass the number that it now has.
 /// `jobs` has a number for each source. A console joins only a log with the same number.
@@ -80,6 +82,9 @@ fn likeness(console: &Facts, log: &Facts) -> i64 {
     let is_other_ending = is_success_denied && log.release() >= Some([1, 1, 0]);
     if !shares_error && (is_other_configuration || is_other_ending || fail_apart(console, log))
         || are_days_apart(console, log)
+        || console.version.as_ref().zip(log.version.as_ref()).is_some_and(|(one, other)| one != other)
+        || quote_other_requests(console, log)
+        || are_timed_apart(console, log)
     {
         return 0;
     }
@@ -111,15 +116,77 @@ fn fail_apart(console: &Facts, log: &Facts) -> bool {
 
 /// Their clocks may be in different zones, and Terragrunt's has no date.
 fn are_days_apart(console: &Facts, log: &Facts) -> bool {
-    const DAY: Millis = 24 * 3_600_000;
-    let start = |facts: &Facts| facts.started.filter(|&time| time > 365 * DAY);
-    start(console).zip(start(log)).is_some_and(|(one, other)| (one - other).abs() > 2 * DAY)
+    gap(console.started, log.started).is_some_and(|gap| gap > 2 * DAY)
+}
+
+/// The time between two moments, if both have a date.
+fn gap(one: Option<Millis>, other: Option<Millis>) -> Option<Millis> {
+    one.zip(other).filter(|(one, other)| *one.min(other) > 365 * DAY).map(|(one, other)| (one - other).abs())
+}
+
+/// The errors of each quote request ids, and none of the same.
+fn quote_other_requests(console: &Facts, log: &Facts) -> bool {
+    fn ids(facts: &Facts) -> HashSet<Cow<'_, str>> {
+        let id = pattern!(r"(?i-u)(?:request|correlation|trace)[ _-]?id[:=\x22 ]+([0-9a-z-]{16,})");
+        let errors = facts.reports.iter().filter(|it| it.is_error).map(|it| &it.diagnostic);
+        let texts = errors.flat_map(|error| [Some(&error.summary), error.detail.as_ref()]).flatten();
+        texts
+            .flat_map(|text| id.captures_iter(text))
+            .filter_map(|it| Some(it.get(1)?.as_str().into()))
+            .collect()
+    }
+    let (printed, logged) = (ids(console), ids(log));
+    !printed.is_empty() && !logged.is_empty() && printed.is_disjoint(&logged)
+}
+
+/// No change began at the same time in both, or the console says that one took longer than the log allows.
+fn are_timed_apart(console: &Facts, log: &Facts) -> bool {
+    // Time zones differ by quarters of an hour.
+    const ZONE_STEP: Millis = 15 * 60_000;
+    // For a CI system that stamps lines late, or by another clock.
+    const CLOCK_SLACK: Millis = 90_000;
+    const DURATION_SLACK: Millis = 5000;
+    let mut starts = log.providers.iter().flat_map(|provider| &provider.starts);
+    let last_exit =
+        starts.try_fold(None, |last, start| Some(last.max(start.exit.as_ref()?.at.time))).flatten();
+    // For each resource, when its first change began, and when its last was over at the latest.
+    let mut logged = HashMap::default();
+    for fact in log.resources.iter().filter(|fact| !fact.is_console) {
+        if is_change(&fact.what) {
+            // No plugin waits for what core does itself.
+            let is_built_in = split_address(&fact.address).1 == "terraform_data";
+            let end = last_exit.filter(|&exit| !is_built_in && Some(exit) >= fact.at.time);
+            logged.entry(&fact.address).or_insert((fact.at.time, None)).1 = end;
+        } else if let (ResourceEvent::Finished { .. }, Some((_, end))) =
+            (&fact.what, logged.get_mut(&fact.address))
+        {
+            *end = fact.at.time;
+        }
+    }
+    // The log shows a delete only after its provisioners.
+    for fact in console.resources.iter().filter(|fact| matches!(fact.what, ResourceEvent::Provisioning(_))) {
+        logged.remove(&fact.address);
+    }
+    let shared = || console.resources.iter().filter_map(|fact| Some((fact, *logged.get(&fact.address)?)));
+    let is_shifted = |gap: Millis| (gap + CLOCK_SLACK) % ZONE_STEP > 2 * CLOCK_SLACK;
+    let shifts = shared().filter(|(fact, _)| is_change(&fact.what));
+    let mut shifts =
+        shifts.filter_map(|(fact, (start, _))| gap(fact.at.time, start)).map(is_shifted).peekable();
+    shifts.peek().is_some() && shifts.all(|is_shifted| is_shifted)
+        || shared().any(|(fact, (start, end))| match fact.what {
+            ResourceEvent::Completed { elapsed: Some(elapsed), .. } => {
+                start.zip(end).is_some_and(|(start, end)| elapsed > end - start + DURATION_SLACK)
+            }
+            _ => false,
+        })
 }
 
 fn has_changes(facts: &Facts) -> bool {
-    let is_change =
-        |what: &_| matches!(what, ResourceEvent::Started { action, .. } if *action != Some(Action::Read));
     facts.resources.iter().any(|fact| is_change(&fact.what))
+}
+
+fn is_change(what: &ResourceEvent) -> bool {
+    matches!(what, ResourceEvent::Started { action, .. } if *action != Some(Action::Read))
 }
 
 fn absorb(console: Facts, log: &mut Facts) {
