@@ -16,6 +16,8 @@ pub fn hide_unmarked(log: &mut Log) {
         context.extend(addresses.chain(urls).filter(|text| seen.insert(text.as_ptr())).cloned());
         let errors = run.errors.iter().flat_map(|error| error.detail.iter().chain([&error.summary]));
         context.extend(errors.map(Text::from));
+        // Alone, a name that is no English word could be a password. As in `required_providers`, it is a key.
+        context.extend(run.providers.iter().map(|it| Text::from(format!("{} = {{}}", it.name))));
     }
     log.masker.hide_unmarked(context);
 }
