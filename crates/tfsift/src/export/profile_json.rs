@@ -18,6 +18,7 @@ struct Whole {
     run: usize,
     duration_ms: Millis,
     parallelism: u32,
+    parallelism_assumed: bool,
     exact: bool,
     throttled: bool,
     #[serde(flatten)]
@@ -94,6 +95,7 @@ pub fn profile_json(view: &RunView, values: &[u32]) -> Option<impl Serialize + u
         run: view.number,
         duration_ms: profile.duration_ms,
         parallelism: profile.parallelism,
+        parallelism_assumed: profile.is_parallelism_assumed,
         exact: profile.is_exact(),
         throttled: profile.was_throttled,
         summary: Summary::of(TimeVerdict::of(view)?),
