@@ -33,10 +33,21 @@ pub(super) fn build(run: &mut Run, facts: &Facts) {
         builder.number(&fact.address, fact.at.entry);
     }
     // The log has the times, so its steps come first and the console's are laid over them.
-    for is_console in [false, true] {
-        for fact in facts.resources.iter().filter(|fact| fact.is_console == is_console) {
-            builder.add(fact);
+    facts.resources.iter().filter(|fact| !fact.is_console).for_each(|fact| builder.add(fact));
+    let is_early = facts.release().is_some_and(|release| release < [0, 12, 0]);
+    let read_in_modules = if is_early { builder.complete_early_steps() } else { HashSet::default() };
+    for fact in facts.resources.iter().filter(|fact| fact.is_console) {
+        let mut fact = fact.clone();
+        match fact.what {
+            // The console leaves the module out of this line.
+            ResourceEvent::Refreshing { .. } if read_in_modules.contains(&fact.address) => continue,
+            // A tail can begin with console lines, which its first entry then follows closely.
+            ResourceEvent::Completed { .. } if !facts.has_banner && facts.span.contains(fact.at.entry) => {
+                fact.at.time = fact.at.time.or(facts.started)
+            }
+            _ => {}
         }
+        builder.add(&fact);
     }
     builder.part_deposed_objects();
     for (number, error) in run.errors.iter_mut().enumerate() {
@@ -123,6 +134,7 @@ impl Builder {
                 Step { is_refresh: true, action: Some(Action::Read), id, ..new_step },
                 cursors,
             ),
+            ResourceEvent::NotRead => _ = resource.steps.pop_if(|step| step.is_refresh),
             ResourceEvent::Started { action, id } => {
                 start(resource, Step { action, id, ..new_step }, cursors)
             }
@@ -179,6 +191,24 @@ impl Builder {
                 }
             }
         }
+    }
+
+    /// Adds what a core before 0.12 leaves unsaid. Returns the names of what it read in modules.
+    fn complete_early_steps(&mut self) -> HashSet<Text> {
+        let mut read_in_modules = HashSet::default();
+        for resource in &mut self.resources {
+            let is_deleted = resource.steps.iter().any(|step| step.action == Some(Action::Delete));
+            let module = resource.module().len();
+            for step in &mut resource.steps {
+                step.action = step.action.or(is_deleted.then_some(Action::Create));
+                // A refresh's time includes its wait for a slot.
+                step.is_end_estimated |= step.is_refresh;
+                if step.is_refresh && module > 0 {
+                    read_in_modules.insert(resource.address[module + 1..].into());
+                }
+            }
+        }
+        read_in_modules
     }
 
     /// Most lines about a deposed object give only its resource's address. This gives the object a row

@@ -46,6 +46,15 @@ pub(super) fn settle(run: &mut Run, facts: &Facts) {
     }
     fit_steps_into_run(run);
     run.changes = count_changes(run, facts, ending.has_applied);
+    // Where no plan names them, the changes that were never tried are counted from the graph.
+    if run.changes.is_planned_inferred && run.changes.never_tried > 0 {
+        for resource in &mut run.resources {
+            resource.is_unreached = resource.is_queued()
+                && !resource.is_read_only()
+                && !resource.has_begun()
+                && resource.result != ResourceResult::Failed;
+        }
+    }
 }
 
 /// Whether core may have ended before the steps that were under way did.

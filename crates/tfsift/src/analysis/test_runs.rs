@@ -26,6 +26,11 @@ pub(super) fn list(run: &mut Run, facts: &Facts) {
     }
     if facts.is_acceptance_test {
         settle_steps(run);
+        run.has_guessed_lines = !facts.guessed_entries.is_empty();
+        for exchange in &mut run.exchanges {
+            exchange.is_test_guessed =
+                facts.guessed_entries.binary_search(&exchange.first_side().span.first).is_ok();
+        }
     }
 }
 

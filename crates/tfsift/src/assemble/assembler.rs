@@ -61,7 +61,7 @@ impl Assembler {
         if repeat.is_some_and(|repeat| repeat.contains(&entry)) {
             return;
         }
-        let run = self.runs.test_named_in(message.text).unwrap_or_else(|| self.index.first_run_of(entry));
+        let run = self.runs.test_of_message(message.text, self.index.first_run_of(entry));
         if let Some(run) = self.runs.all.get_mut(usize::from(run)) {
             let sender = Sender { at: Mark { entry, time: message.time }, logger: message.logger, provider };
             run.add(sender, events, &mut self.output.strings, &mut self.secrets);

@@ -55,6 +55,8 @@ pub(crate) struct Facts {
     pub tests: Vec<TestRun>,
     pub logged_tests: Vec<TestRun>,
     pub is_acceptance_test: bool,
+    /// In order, the entries that name no test and were logged while others ran too.
+    pub guessed_entries: Vec<EntryId>,
     pub lacks_old_calls: bool,
     pub state_updates: StateUpdates,
     pub has_remote_state: bool,

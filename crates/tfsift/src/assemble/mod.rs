@@ -5,6 +5,7 @@ mod assembler;
 mod capture;
 mod console;
 mod console_join;
+mod eval_trees;
 mod facts;
 mod fragment;
 mod http;

@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use foldhash::HashMap;
 use regex::bytes::Regex;
 
+use super::acceptance::AcceptanceTests;
 use super::capture::Recording;
 use super::facts::AssembledRun;
 use super::fragment::Fragment;
@@ -44,10 +45,7 @@ pub(crate) struct Runs {
     /// The latest run of each unit in this source. Outside Terragrunt there is one, with no name.
     pub(super) latest_of_unit: HashMap<String, u16>,
     pub(super) terragrunt: Terragrunt,
-    /// The latest run of each acceptance test in this source.
-    pub(super) acceptance_tests: HashMap<Vec<u8>, u16>,
-    /// The one that `go test` itself named last.
-    pub(super) announced_test: Option<u16>,
+    pub(super) tests: AcceptanceTests,
 }
 
 /// The latest run to start, and the one that it ended in its stream.
@@ -323,8 +321,7 @@ impl Runs {
         self.first_of_source = self.all.len();
         self.source += 1;
         (self.current, self.replay, self.truncation, self.recording) = Default::default();
-        (self.latest_of_unit, self.terragrunt, self.acceptance_tests, self.announced_test) =
-            Default::default();
+        (self.latest_of_unit, self.terragrunt, self.tests) = Default::default();
     }
 
     /// Where a source says nothing else of how it ended, a piece of an error is all there is to go on.

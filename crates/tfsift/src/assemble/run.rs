@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::console::ConsoleReader;
+use super::eval_trees::EvalTrees;
 use super::facts::{AssembledRun, Facts, ResourceFact};
 use super::http::Traffic;
 use super::plugins::Plugins;
@@ -11,6 +12,7 @@ use crate::extract::Output;
 use crate::model::event::{Event, Report, Reporter, ResourceEvent, RunEvent};
 use crate::model::*;
 use crate::read::entries::Arrival;
+use crate::read::entries::console::Console;
 use crate::secrets::Collector;
 use crate::text::{Interner, Text, fingerprint};
 
@@ -31,6 +33,7 @@ pub(crate) struct RunBuilder {
     pub(super) was_replayed: bool,
     console: ConsoleReader,
     timing: TimingBuilder,
+    trees: EvalTrees,
     /// Resources that have had a step.
     begun: HashSet<Text>,
     mentioned: HashSet<Text>,
@@ -59,6 +62,13 @@ impl RunBuilder {
                 Event::Clue(kind, text) => self.add_clue(kind, at, text),
                 Event::Resource { address, is_console, what } => {
                     self.add_resource(ResourceFact { address, at, is_console, what })
+                }
+                Event::Tree(node, event) => {
+                    if let Some(release) = self.facts.release().filter(|&release| release < [0, 12, 0])
+                        && let Some((address, what)) = self.trees.add(&node, event, at.entry, release)
+                    {
+                        self.add_resource(ResourceFact { address, at, is_console: false, what });
+                    }
                 }
                 Event::MovedTo(address) => self.facts.moved.push(address),
                 Event::Check { address, has_failed: true } => {
@@ -104,6 +114,9 @@ impl RunBuilder {
     /// Takes a line that has no header. What it means can depend on the lines above it.
     pub fn add_line(&mut self, line: &Arrival, id: EntryId, output: &mut Output, secrets: &mut Collector) {
         let at = Mark { entry: id, time: line.time.or(self.facts.ended) };
+        if line.console == Some(Console::Bullet) {
+            self.trees.add_item(line.text, id);
+        }
         self.console.read(line, at, &mut self.facts, output);
         self.add(
             Sender { at, ..Sender::default() },
@@ -145,6 +158,7 @@ impl RunBuilder {
         (facts.phases, facts.harmless, facts.warnings, facts.azure_registration) = Default::default();
         (
             self.timing,
+            self.trees,
             self.traffic,
             self.plugins,
             self.begun,
@@ -244,11 +258,16 @@ impl RunBuilder {
             }
             fact.what = ResourceEvent::Refreshing { id: None };
         }
+        if let (ResourceEvent::Started { action, .. }, false) = (&mut fact.what, fact.is_console) {
+            self.trees.start_change(&mut fact.address, action);
+        }
         let is_new = match fact.what {
             _ if fact.is_console => true,
             ResourceEvent::Mentioned => self.mentioned.insert(fact.address.clone()),
             ResourceEvent::Queued { is_destroy } => self.queued.insert((fact.address.clone(), is_destroy)),
-            ResourceEvent::Returned | ResourceEvent::Finished { .. } => self.begun.contains(&fact.address),
+            ResourceEvent::Returned | ResourceEvent::Finished { .. } | ResourceEvent::NotRead => {
+                self.begun.contains(&fact.address)
+            }
             ResourceEvent::Unchanged => !self.facts.moved.is_empty(),
             ResourceEvent::Started { .. }
             | ResourceEvent::Refreshing { .. }
@@ -264,9 +283,10 @@ impl RunBuilder {
         }
     }
 
-    pub(super) fn add_report(&mut self, report: Report) {
+    pub(super) fn add_report(&mut self, mut report: Report) {
         let is_printed =
             matches!(report.reporter, Reporter::Console | Reporter::AnyProgram | Reporter::Terragrunt);
+        self.trees.place(&mut report);
         // A test goes on after an error.
         let is_test = self.test_file.is_some();
         self.facts.has_concluded |= is_printed && report.is_error && !is_test;

@@ -191,6 +191,7 @@ impl<'a> Scope<'a> {
             pairing: exchange.pairing.map(|basis| basis.certainty),
             resource: exchange.attribution.resource().map(|resource| self.address(resource)),
             attribution: basis,
+            run_inferred: exchange.is_test_guessed,
             candidates: candidates.iter().map(|&resource| self.address(resource)).collect::<Vec<_>>(),
         }
     }

@@ -1,5 +1,7 @@
 //! A provider's acceptance tests: what `go test` prints, and what the SDK's test harness logs.
 
+use memchr::memmem::Finder;
+
 use super::output::clue_text;
 use super::{Output, logged_diagnostic};
 use crate::model::event::{Event, Reporter, RunEvent};
@@ -11,9 +13,20 @@ const HARNESS: &str = "sdk.helper_resource: ";
 
 /// The test that one of the harness's lines is about.
 pub(crate) fn test_name(line: &[u8]) -> Option<&[u8]> {
-    let rest = line.after(HARNESS)?;
-    let name = &rest[finder!(" test_name=").find(rest)? + " test_name=".len()..];
-    Some(name.take_while(|byte| !byte.is_ascii_whitespace()).0)
+    word_after(line.after(HARNESS)?, finder!(" test_name="))
+}
+
+pub(crate) fn ends_test(line: &[u8]) -> bool {
+    line.after(HARNESS).is_some_and(|words| words.starts_with(b"Finished TestCase"))
+}
+
+pub(crate) fn rpc_id(text: &[u8]) -> Option<&[u8]> {
+    word_after(text, finder!(" tf_req_id="))
+}
+
+fn word_after<'a>(text: &'a [u8], key: &Finder) -> Option<&'a [u8]> {
+    let value = &text[key.find(text)? + key.needle().len()..];
+    Some(value.take_while(|byte| !byte.is_ascii_whitespace()).0)
 }
 
 /// A provider under test logs straight to the output, not through core. Returns its name and its own message.

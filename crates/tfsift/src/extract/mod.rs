@@ -9,6 +9,7 @@ pub(crate) mod banner;
 pub(crate) mod console_diagnostic;
 pub(crate) mod console_output;
 mod core_log;
+mod eval_tree;
 mod harmless;
 pub(crate) mod http;
 mod logged_diagnostic;
@@ -51,6 +52,7 @@ pub(crate) fn is_wanted(origin: Origin, level: Option<Level>, text: &[u8]) -> bo
                 || backend_log::is_wanted_at_trace(text)
                 || text.starts_with_any(&plugin_log::WANTED_AT_TRACE)
                 || timing_log::is_wanted_at_trace(text)
+                || eval_tree::is_wanted_at_trace(text)
         }
         _ => {
             !text.starts_with(b"ReferenceTransformer: ")
@@ -82,6 +84,7 @@ pub(crate) fn read(message: &Message, provider: Option<&Text>, output: &mut Outp
         Origin::Core => {
             resource_log::read(message, output).is_some()
                 || core_log::read(message, output).is_some()
+                || eval_tree::read(message.text, output).is_some()
                 || test_output::read_log(message.text, output).is_some()
                 || acceptance::read_log(message, output).is_some()
                 || plugin_log::read_install(message, output).is_some()

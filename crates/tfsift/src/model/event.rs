@@ -11,6 +11,8 @@ pub(crate) enum Event {
         is_console: bool,
         what: ResourceEvent,
     },
+    /// Before 0.12, what core logs of this node of its graph.
+    Tree(Text, TreeEvent),
     /// A `moved` block leads to this instance, resource or module.
     MovedTo(Text),
     /// Core evaluated a `check` block.
@@ -77,6 +79,18 @@ pub(crate) enum RunEvent {
     Notice { tool: Option<Tool>, command: Option<&'static str>, clue: Option<(ClueKind, Text)> },
 }
 
+pub(crate) enum TreeEvent {
+    /// The node then waits for a slot.
+    Entered {
+        walk: Text,
+    },
+    Exited,
+    Expanded,
+    HasNoState,
+    /// Some node had nothing more to do. The line does not say which.
+    EarlyExit,
+}
+
 #[derive(Clone)]
 pub(crate) enum ResourceEvent {
     /// The address exists in this configuration.
@@ -106,6 +120,8 @@ pub(crate) enum ResourceEvent {
     Refreshing {
         id: Option<Text>,
     },
+    /// What looked like the start of a refresh was none.
+    NotRead,
     Started {
         action: Option<Action>,
         id: Option<Text>,

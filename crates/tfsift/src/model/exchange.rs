@@ -36,6 +36,8 @@ pub struct Exchange {
     pub fault: Option<Arc<Fault>>,
     pub health: Health,
     pub attribution: Attribution,
+    /// Other acceptance tests were running too, and it may be theirs.
+    pub is_test_guessed: bool,
     /// An index into `Run::calls`.
     pub call: usize,
     /// Fingerprints of the cloud's request id and of the request's body.

@@ -26,6 +26,8 @@ pub struct Resource {
     pub drift: Option<Drift>,
     /// It was not tried, because something that it needs failed.
     pub skipped: Option<EntryId>,
+    /// The apply's graph has a node for it, and the run did not get that far.
+    pub is_unreached: bool,
     pub exchanges: Vec<usize>,
     pub errors: Vec<usize>,
     /// The apply's graph has a node that creates, updates or checks it, or one that destroys it.
@@ -41,7 +43,8 @@ impl Resource {
         let has_events = !self.steps.is_empty()
             || self.planned.is_some()
             || self.drift.is_some()
-            || self.skipped.is_some();
+            || self.skipped.is_some()
+            || self.is_unreached;
         has_events || self.result == ResourceResult::Failed || !self.exchanges.is_empty()
     }
 

@@ -38,6 +38,8 @@ pub struct Run {
     pub open: Vec<OpenWork>,
     /// It is one of a provider's acceptance tests. `unit` is its name, and `tests` are its steps.
     pub is_acceptance_test: bool,
+    /// Some of its lines may be those of a test that ran beside it.
+    pub has_guessed_lines: bool,
     /// `Log::rpcs` fills it in.
     pub(crate) rpcs: std::sync::OnceLock<RpcCalls>,
     pub phases: Vec<Phase>,

@@ -210,6 +210,7 @@ pub(super) fn result_word(result: ResourceResult) -> Rich {
 pub(super) fn result(resource: &Resource) -> Rich {
     match resource.result {
         ResourceResult::Unknown if resource.skipped.is_some() => Rich::muted("skipped"),
+        _ if resource.is_unreached => Rich::muted("not begun"),
         _ if resource.result != ResourceResult::Failed
             && resource.steps.iter().all(|step| step.is_refresh)
             && !resource.has_begun() =>

@@ -135,6 +135,9 @@ impl<'a> RunView<'a> {
     /// The resource that made a call, or else what is known of its purpose.
     pub(super) fn call_owner(&self, exchange: &Exchange) -> Rich {
         let owner = match &exchange.attribution {
+            _ if exchange.is_test_guessed && exchange.attribution == Attribution::Unknown => {
+                rich!["test unknown"]
+            }
             Attribution::Unknown => Rich::new(),
             Attribution::Other(purpose) => rich![*purpose],
             Attribution::Candidates(all) => rich![masked!("one of {}", Masked::count(all.len(), "resource"))],

@@ -291,6 +291,14 @@ pub(super) fn gap(run: &Run) -> Option<&'static str> {
     }
 }
 
+/// For each test in a log whose tests ran side by side, since its own lines can stand under another.
+pub(super) fn mixed_tests(log: &Log, run: &Run) -> Option<String> {
+    const WORDS: &str = "Tests ran side by side, and a provider's lines name no test, so its calls and \
+                         warnings may stand under the wrong one. `-parallel 1` avoids that.";
+    let is_mixed = |other: &Run| other.has_guessed_lines && other.source == run.source;
+    (run.is_acceptance_test && log.runs.iter().any(is_mixed)).then(|| WORDS.into())
+}
+
 /// What the file's other runs add to the one shown: that a later one succeeded, or how the others ended.
 pub fn later_runs(log: &Log, shown: usize) -> Option<String> {
     let run = &log.runs[shown];
@@ -334,6 +342,8 @@ pub(super) fn traffic(run: &Run) -> Vec<Phrase> {
         return story.0;
     }
     story.say(Tone::Plain, count(run.exchanges.len(), "call"));
+    let guessed = run.exchanges.iter().filter(|exchange| exchange.is_test_guessed).count();
+    story.tally(Tone::Caution, guessed, these("may be another test's"));
     story.tally(Tone::Bad, run.count_calls(CallResult::Failed), these("failed"));
     story.tally(Tone::Bad, run.count_calls(CallResult::Unanswered), these("unanswered"));
     story.tally(
@@ -389,9 +399,16 @@ pub(super) fn resources(run: &Run) -> Vec<Phrase> {
         story.tally(Tone::Plain, those(&|it| it.has_story()), these("read"));
     }
     let timed = run.resources.iter().filter_map(|resource| Some((resource.duration_ms()?, resource)));
-    if let Some((took @ 1.., slowest)) = timed.max_by_key(|(took, resource)| (*took, &resource.address)) {
-        let took = Took::of_steps(took, &slowest.steps).to_rich();
-        story.say(Tone::Plain, format!("slowest {}, {took}", slowest.address));
+    let slowest = timed.clone().min_by_key(|(took, resource)| (-took, &resource.address));
+    if let Some((millis @ 1.., slowest)) = slowest {
+        let took = Took::of_steps(millis, &slowest.steps).to_rich();
+        let is_partial = those(&|it| !it.steps.is_empty()) > timed.clone().count();
+        let among = if is_partial { "of those timed, " } else { "" };
+        let ties = match timed.filter(|(other, _)| *other == millis).count() - 1 {
+            0 => String::new(),
+            ties => format!(", tied with {}", count(ties, "other")),
+        };
+        story.say(Tone::Plain, format!("{among}slowest {}, {took}{ties}", slowest.address));
     }
     if story.0.is_empty() {
         story.say(Tone::Plain, "None found in this log");
@@ -464,8 +481,8 @@ pub(super) fn why_no_resources(run: &Run) -> Option<&'static str> {
     let is_early = run.release().is_some_and(|release| release < [0, 12, 0]);
     Some(match run.has_core_entries || run.has_console {
         true if is_early && !run.has_console => {
-            "No resource was changed in this part of the log. Before 0.12, tfsift finds those that were \
-             only read or planned in the console output alone."
+            "No resource was changed in this part of the log. Before 0.12, those that were only read need \
+             `TF_LOG=TRACE`, and those only planned need the console output."
         }
         true => "No resource was planned, read or changed in this part of the log.",
         false => {

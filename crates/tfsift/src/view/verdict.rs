@@ -129,6 +129,7 @@ impl Verdict {
                 .notices()
                 .iter()
                 .chain(&recorded::notices(log, run))
+                .chain(&summary::mixed_tests(log, run))
                 .map(|notice| view.prose(notice))
                 .collect(),
         }

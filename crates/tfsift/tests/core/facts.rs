@@ -282,6 +282,65 @@ fn console_output_of_another_run_is_not_joined() {
 }
 
 #[test]
+fn another_run_of_the_same_configuration_is_told_by_its_times_or_request_ids() {
+    let error = |id: u8| format!("no room, RequestID: 0b02b006-99ee-4ecc-afad-e496279bf58{id}");
+    let entries = [
+        APPLY_WALK,
+        "[DEBUG] demo_box.a: applying the planned Create change",
+        "[TRACE] vertex \"demo_box.a\": visit complete",
+        &format!("[ERROR] vertex \"demo_box.b\" error: {}", error(1)),
+    ];
+    let log = core_log("1.9.8", "apply", &entries);
+    let began = |time: &str| format!("2024-05-01T{time}.1234567Z demo_box.a: Creating...\n");
+    let took =
+        |time: &str| format!("demo_box.a: Creating...\ndemo_box.a: Creation complete after {time} [id=1]\n");
+    let failed =
+        |id| format!("╷\n│ Error: {}\n│ \n│   with demo_box.b,\n│   on main.tf line 1:\n╵\n", error(id));
+    for (console, is_joined) in [
+        (began("09:59:20"), true),
+        (began("15:45:02"), true),
+        (began("10:06:00"), false),
+        (took("1s"), true),
+        (took("40s"), false),
+        (failed(1), true),
+        (failed(2), false),
+    ] {
+        assert_eq!(open_together(&[&log, &console]).runs.len() == 1, is_joined, "{console}");
+    }
+}
+
+#[test]
+fn a_change_that_ended_above_a_tails_first_entry_lies_before_it() {
+    let done = "demo_box.a: Creation complete after 55s [id=1]\n";
+    let run = only_run(format!("{done}{}", plugin(2000, "idle")));
+    let step = &run.resources[0].steps[0];
+    assert_eq!((step.start.time, step.end.unwrap().time), (run.started, run.ended));
+    assert_eq!(run.ended.unwrap() % 60_000, 2000);
+}
+
+#[test]
+fn what_only_the_graph_counts_as_never_tried_is_listed() {
+    let queued = |name| {
+        format!(
+            "[DEBUG] ProviderTransformer: \"{name}\" (*terraform.NodeApplyableResourceInstance) needs provider"
+        )
+    };
+    let (started, failed) = (
+        "[DEBUG] demo_box.a: applying the planned Create change",
+        "[ERROR] vertex \"demo_box.a\" error: no room",
+    );
+    let entries = [&queued("demo_box.a"), &queued("demo_box.b"), APPLY_WALK, started, failed];
+    let run = only_run(core_log("1.9.8", "apply", &entries));
+    let listed: Vec<_> = run
+        .resources
+        .iter()
+        .filter(|it| it.has_story())
+        .map(|it| (it.address.as_str(), it.is_unreached))
+        .collect();
+    assert_eq!((run.changes.never_tried, listed), (1, vec![("demo_box.a", false), ("demo_box.b", true)]));
+}
+
+#[test]
 fn terragrunt_in_a_container_has_the_same_units() {
     let units = |text: String| {
         let runs = Log::from_text(text).unwrap().runs.into_iter();
@@ -354,4 +413,11 @@ fn a_secret_on_the_line_after_a_registration_is_hidden_where_it_recurs() {
     let log = Log::from_text(text).unwrap();
     assert_eq!(log.runs[0].providers[0].services.len(), 1);
     assert_eq!(log.masker.text("refused maple-7-otter").to_string(), "refused REDACTED");
+}
+
+#[test]
+fn a_report_does_not_take_a_providers_name_for_a_password() {
+    let mut log = Log::from_text(plugin(0, "idle").replace("demo", "frobnitzer")).unwrap();
+    tfsift::export::hide_unmarked(&mut log);
+    assert_eq!(crate::support::report(&log)["providers"][0]["name"], "frobnitzer");
 }

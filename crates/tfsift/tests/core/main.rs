@@ -7,6 +7,7 @@ mod backend;
 mod capture;
 mod changes;
 mod cli;
+mod early_versions;
 mod facts;
 mod follow;
 mod forms;

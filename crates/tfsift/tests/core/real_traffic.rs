@@ -47,3 +47,36 @@ fn each_acceptance_test_has_its_own_ending() {
         assert_eq!(endings, [passed, denied, passed, (Failed, 1, Some("test-failed"))], "{name}");
     }
 }
+
+#[test]
+fn a_call_is_its_tests_for_certain_only_while_no_other_runs() {
+    let certain = |name| {
+        let log = open(name);
+        let calls = log.runs.iter().flat_map(|run| run.exchanges.iter().map(move |call| (run, call)));
+        let certain = calls.filter(|(_, call)| !call.is_test_guessed);
+        certain
+            .map(|(run, call)| format!("{} {}", run.unit.as_ref().unwrap(), call.path()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(certain("calls/acceptance").len(), 10);
+    assert_eq!(certain("calls/acceptance-parallel"), ["TestAccThing_update /things/update"; 5]);
+}
+
+#[test]
+fn an_answer_stays_with_its_request_when_another_test_speaks_between() {
+    let entry = |words: &str| format!("2025-01-01T10:00:00.000Z [DEBUG] {words}\n");
+    let rpc = "tf_http_trans_id=1 tf_req_id=7 tf_provider_addr=x.test/a/demo";
+    let text = [
+        "=== RUN   TestAccBox_a\n".into(),
+        entry(&format!("demo: Sending HTTP Request: tf_http_req_method=GET tf_http_req_uri=/a {rpc}")),
+        entry("sdk.helper_resource: Starting TestCase: test_name=TestAccBox_b"),
+        entry(&format!("demo: Received HTTP Response: tf_http_res_status_code=404 {rpc}")),
+    ];
+    let log = tfsift::Log::from_text(text.concat()).unwrap();
+    let calls: Vec<Vec<_>> = log
+        .runs
+        .iter()
+        .map(|run| run.exchanges.iter().map(|it| (it.status, it.is_test_guessed)).collect())
+        .collect();
+    assert_eq!(calls, [vec![(Some(404), false)], vec![]]);
+}

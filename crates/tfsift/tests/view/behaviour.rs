@@ -146,6 +146,25 @@ fn a_parallelism_that_the_log_does_not_state_is_marked() {
     };
     assert_eq!(words(&Log::from_text(TIMED_CONSOLE).unwrap()), "assumed");
     assert_eq!(words(&recorded("azure-apply")), "as it ran");
+    for (log, is_assumed) in
+        [(Log::from_text(TIMED_CONSOLE).unwrap(), true), (recorded("azure-apply"), false)]
+    {
+        let json =
+            serde_json::to_value(tfsift::export::profile_json(&Session::new(log).view(0), &[])).unwrap();
+        assert_eq!(json["parallelism_assumed"], is_assumed);
+    }
+}
+
+#[test]
+fn the_slowest_resource_is_named_with_its_ties_and_among_those_timed() {
+    let slowest = |text: &str| {
+        let overview = Overview::of(&Session::new(Log::from_text(text).unwrap()).view(0));
+        overview.sections.resources.story.last().unwrap().to_string()
+    };
+    let tie = "x_a.b: Creation complete after 43s [id=1]\nx_a.a: Creation complete after 43s [id=2]\n";
+    assert_eq!(slowest(tie), "slowest x_a.a, 43 s, tied with 1 other");
+    let untimed = "x_a.b: Refreshing state... [id=1]\nx_a.a: Creation complete after 43s [id=2]\n";
+    assert_eq!(slowest(untimed), "of those timed, slowest x_a.a, 43 s");
 }
 
 #[test]

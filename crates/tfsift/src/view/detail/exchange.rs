@@ -102,6 +102,10 @@ fn add_facts(view: &RunView, exchange: &Exchange, detail: &mut Detail) {
         }
         Attribution::Unknown => detail.fact("Resource", Rich::muted("unknown")),
     }
+    detail.fact(
+        "Test",
+        exchange.is_test_guessed.then(|| rich!["unknown: this one, or another that was running"]),
+    );
     let provider = exchange.provider.as_ref().map(|name| view.code(name));
     let rpc = exchange.rpc.as_ref().and_then(|rpc| rpc.name.as_ref()).map(|name| view.code(name));
     detail.fact("Made by", both(provider, " in ", rpc));
