@@ -169,7 +169,10 @@ fn are_timed_apart(console: &Facts, log: &Facts) -> bool {
     }
     let shared = || console.resources.iter().filter_map(|fact| Some((fact, *logged.get(&fact.address)?)));
     let is_shifted = |gap: Millis| (gap + CLOCK_SLACK) % ZONE_STEP > 2 * CLOCK_SLACK;
-    let shifts = shared().filter(|(fact, _)| is_change(&fact.what));
+    // Lines that were stamped all at once, or took the time of one far above, do not say when they were printed.
+    let times = || console.resources.iter().filter_map(|fact| fact.at.time);
+    let is_stamped_live = gap(times().min(), times().max()) >= Some(1000);
+    let shifts = shared().filter(|(fact, _)| is_stamped_live && is_change(&fact.what));
     let mut shifts =
         shifts.filter_map(|(fact, (start, _))| gap(fact.at.time, start)).map(is_shifted).peekable();
     shifts.peek().is_some() && shifts.all(|is_shifted| is_shifted)

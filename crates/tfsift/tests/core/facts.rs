@@ -291,7 +291,8 @@ fn another_run_of_the_same_configuration_is_told_by_its_times_or_request_ids() {
         &format!("[ERROR] vertex \"demo_box.b\" error: {}", error(1)),
     ];
     let log = core_log("1.9.8", "apply", &entries);
-    let began = |time: &str| format!("2024-05-01T{time}.1234567Z demo_box.a: Creating...\n");
+    let stamped = |time: &str, name| format!("2024-05-01T{time}.1234567Z demo_box.{name}: Creating...\n");
+    let began = |time| stamped(time, "a") + &stamped("16:00:00", "c");
     let took =
         |time: &str| format!("demo_box.a: Creating...\ndemo_box.a: Creation complete after {time} [id=1]\n");
     let failed =
@@ -300,6 +301,7 @@ fn another_run_of_the_same_configuration_is_told_by_its_times_or_request_ids() {
         (began("09:59:20"), true),
         (began("15:45:02"), true),
         (began("10:06:00"), false),
+        (stamped("10:06:00", "a"), true),
         (took("1s"), true),
         (took("40s"), false),
         (failed(1), true),
