@@ -1,7 +1,6 @@
 //! Why the run was slow, and what would make it faster.
 
 use tfsift::model::PartKind;
-use tfsift::text::words::duration;
 use tfsift::view::Action;
 use tfsift::view::profile::{CauseCard, PartRow, TimeVerdict, part_name};
 use yew::prelude::*;
@@ -73,7 +72,7 @@ pub fn parts(parts: &[PartRow]) -> Html {
                 for part in parts {
                     <li>
                         <span class={part_classes(part.kind)} />
-                        { part_name(part.kind) }{ " " }<b>{ duration(part.millis) }</b>
+                        { part_name(part.kind) }{ " " }<b>{ part.time().to_string() }</b>
                     </li>
                 }
             </ul>

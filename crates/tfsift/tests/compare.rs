@@ -63,7 +63,7 @@ fn ids_times_and_secrets_are_no_difference() {
 fn a_log_without_http_adds_and_drops_no_calls() {
     let comparison = between(&Script::new("1.9.8", "5.80.0").open(), &good(1).open());
     assert_eq!(comparison.calls, []);
-    assert!(comparison.caveats.iter().any(|it| it.starts_with("The old run logged no HTTP")));
+    assert!(comparison.caveats.iter().any(|it| it.starts_with("No HTTP was found in the old run")));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::components::rich::{inert, inline_button, rich};
 use crate::state::{Change, Msg, use_app};
 
 const WHAT_HAPPENS: &str = "Secrets, and strings that could be one, are removed, and identifiers get stand-ins. \
-                            Line numbers, request ids and resource ids stay, since support needs them. ";
+                            Line numbers stay, and so do the ids that tfsift recognises. If support needs one that is listed below, keep it. ";
 
 #[component]
 pub fn Share() -> Html {

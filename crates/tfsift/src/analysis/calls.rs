@@ -3,13 +3,15 @@
 
 use foldhash::HashMap;
 
-use crate::model::{Call, CallKind, Exchange, Run};
+use crate::model::error_codes::Class;
+use crate::model::{Call, CallKind, Exchange, Millis, Run};
 use crate::text::{Order, fingerprint};
 
 pub(super) fn fold(run: &mut Run, objects: &[u64]) {
     let mut calls: Vec<Call> = Vec::new();
     let mut latest: HashMap<u64, usize> = HashMap::default();
     let mut writes: HashMap<u64, u32> = HashMap::default();
+    let mut latest_writes = HashMap::default();
     for (number, &object) in objects.iter().enumerate() {
         let exchange = &run.exchanges[number];
         let is_write = exchange.is_write();
@@ -34,9 +36,14 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
             None if exchange.mention_only => None,
             None => latest.get(&key).copied().filter(|&call| {
                 let last = &run.exchanges[calls[call].last()];
+                let has_written = latest_writes.get(provider) > Some(&calls[call].last());
                 last.response.is_none_or(|response| response.span.first < exchange.first_side().span.first)
+                    && !is_asked_anew(run, &calls[call], exchange, has_written)
             }),
         };
+        if is_write {
+            latest_writes.insert(provider.clone(), number);
+        }
         let call = earlier.unwrap_or_else(|| {
             calls.push(Call {
                 exchanges: Default::default(),
@@ -68,6 +75,23 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
     }
     calls.shrink_to_fit();
     run.calls = calls;
+}
+
+/// Whether a read that got a final answer is made again for other work, and is no poll or retry.
+/// `has_written` says that the provider has changed something since.
+fn is_asked_anew(run: &Run, call: &Call, read: &Exchange, has_written: bool) -> bool {
+    /// A wait begins with a shorter pause than this, and then at most doubles it.
+    const FIRST_PAUSE: Millis = 10_000;
+    let last = &run.exchanges[call.last()];
+    let is_final = is_success(last) && last.state.is_none()
+        || last.status == Some(500) && last.class() != Some(Class::Throttled);
+    if !is_final || read.rpc.is_some() || read.is_write() {
+        return false;
+    }
+    let Some(((first, paused), now)) = call.started.zip(last.ended()).zip(read.started) else { return false };
+    let provider = run.providers.iter().find(|it| Some(&it.name) == read.provider.as_ref());
+    let is_new_process = provider.is_some_and(|it| it.starts_between(paused, now).next().is_some());
+    is_new_process && is_success(last) || has_written && now - paused > FIRST_PAUSE + 2 * (paused - first)
 }
 
 /// The objects that a write to `vms/a/setLabels`, `vms/a:stop` or `vms/a/disks/b` changes too.

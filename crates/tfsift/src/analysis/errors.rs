@@ -3,6 +3,7 @@
 
 use foldhash::HashMap;
 
+use super::provisioners;
 use crate::assemble::Facts;
 use crate::model::event::{Report, Reporter};
 use crate::model::{
@@ -12,6 +13,9 @@ use crate::text::{Order, Text, pattern, squash};
 
 /// Reports of one failure lie close together, so only this many earlier ones are compared.
 const LOOK_BACK: usize = 200;
+
+/// A row gathers no more details once they are this long.
+const MOST_DETAIL: usize = 16 << 10;
 
 /// Returns whether the run's only error is an ERROR line of unknown weight.
 pub(super) fn merge(run: &mut Run, facts: &Facts) -> bool {
@@ -34,6 +38,7 @@ pub(super) fn merge(run: &mut Run, facts: &Facts) -> bool {
         went_on_until.max(exits.map(|exit| exit.at.entry).max().filter(|_| facts.stage.is_some()));
     // A check block's or a test's failures are logged as errors, and the run still succeeds.
     let succeeded_at = run.clues_of(ClueKind::Succeeded).map(|clue| clue.at.entry).max();
+    let provisioned = provisioners::name_failures(&mut run.warnings, facts);
     let (mut errors, mut warnings) = (Merger::default(), Merger::default());
     // Core logs each error that fails a node, and turns that of a check's data source into a warning.
     let has_gone_on = went_on_until.is_some() && run.error_logging() == Some(ErrorLogging::Full);
@@ -57,6 +62,9 @@ pub(super) fn merge(run: &mut Run, facts: &Facts) -> bool {
         };
         is_error_guessed |= report.reporter == Reporter::ErrorLine && is_failure;
         let mut report = report.clone();
+        let diagnostic = &mut report.diagnostic;
+        diagnostic.address =
+            diagnostic.address.take().or_else(|| provisioned.get(&diagnostic.entry()).cloned());
         if report.reporter == Reporter::Provider && is_check(&report, &errors) {
             // A check is evaluated in the plan and again in the apply.
             (report.diagnostic.is_failed_check, report.diagnostic.rpc_id) = (true, None);
@@ -235,8 +243,9 @@ impl Row {
         let is_other_type = own_type.zip(new.resource_type.as_deref()).is_some_and(|(own, new)| own != new);
         let differs = |own: &Option<_>, new: &Option<_>| own.is_some() && new.is_some() && own != new;
         let is_other_place = own.position.is_some() && new.position.is_some() && own.position != new.position;
-        let is_other_detail =
-            !is_new_reporter && reporter != Reporter::Provider && differs(&own.detail, &new.detail);
+        // Core gives no detail, and the console words it in its own way, so neither tells a provider's apart.
+        let is_own_detail = reporter != Reporter::Provider || self.reporters.len() == 1;
+        let is_other_detail = !is_new_reporter && is_own_detail && differs(&own.detail, &new.detail);
         let is_other_call =
             own.address.is_none() && own.rpc_id.is_some() && new.rpc_id.is_some() && own.rpc_id != new.rpc_id;
         let is_other =
@@ -259,6 +268,14 @@ impl Row {
             (own.summary, own.detail) = (new.summary, new.detail);
         } else if own.detail.is_none() {
             own.detail = new.detail;
+        } else if !self.reporters.contains(&Reporter::Console)
+            && let Some((known, more)) = own.detail.as_mut().zip(new.detail)
+            && reporter == Reporter::Provider
+            && known.len() < MOST_DETAIL
+            && !known.contains(&more)
+        {
+            // Core logs one summary for all of a provider's errors that share it.
+            *known = format!("{known}\n\n{more}");
         }
         own.address = own.address.take().into_iter().chain(new.address).max_by_key(|address| address.len());
         own.position = own.position.take().or(new.position);

@@ -12,6 +12,7 @@ mod open_work;
 mod outcome;
 pub mod profile;
 mod providers;
+mod provisioners;
 mod resources;
 mod results;
 pub(crate) mod rpc_owners;

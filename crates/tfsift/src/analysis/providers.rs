@@ -2,8 +2,26 @@
 
 use foldhash::HashMap;
 
-use crate::model::{Logger, Mark, Registration, Run};
+use crate::model::{Logger, Mark, Provider, Registration, Run};
 use crate::text::between;
+
+/// Below TRACE, and before 0.13, only its call to the registry shows that `init` fetched a provider.
+fn add_fetched(run: &mut Run) {
+    const MOST_PROVIDERS: usize = 1000;
+    for exchange in run.exchanges.iter().filter(|exchange| exchange.provider.is_none()) {
+        let path: Vec<_> = exchange.path().rsplit('/').take(7).collect();
+        let [_, _, "download", version, name, namespace, "providers"] = path[..] else { continue };
+        if run.providers.len() < MOST_PROVIDERS && run.providers.iter().all(|known| known.name != name) {
+            run.providers.push(Provider {
+                name: name.into(),
+                version: Some(version.into()),
+                address: exchange.host().map(|host| format!("{host}/{namespace}/{name}").into()),
+                first_entry: exchange.first_side().span.first,
+                ..Provider::default()
+            });
+        }
+    }
+}
 
 pub(super) fn complete(run: &mut Run, loggers: &[Logger]) {
     // In a JSON log a provider also goes by the address that it gives itself, which can be any name.
@@ -26,6 +44,8 @@ pub(super) fn complete(run: &mut Run, loggers: &[Logger]) {
             provider.version = versions.get(&provider.name).copied().flatten().cloned();
         }
     }
+
+    add_fetched(run);
 
     let registration = &mut run.azure_registration;
     for (number, exchange) in

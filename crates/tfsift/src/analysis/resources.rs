@@ -60,8 +60,13 @@ pub(super) fn build(run: &mut Run, facts: &Facts) {
         warning.resource =
             warning.address.as_ref().map_or_else(by_type, |it| builder.numbers.get(it).copied());
         let resource = warning.resource.map(|number| &mut builder.resources[number]);
-        if let Some(resource) = resource.filter(|it| warning.is_failed_check && it.is_read_only()) {
+        let Some(resource) = resource else { continue };
+        if warning.is_failed_check && resource.is_read_only() {
             resource.result = ResourceResult::Failed;
+        } else if let Some(((_, name), step)) =
+            super::provisioners::aborted(warning).zip(resource.steps.last_mut())
+        {
+            step.provisioner.get_or_insert((name.into(), warning.entry()));
         }
     }
     let is_test = run.command.as_deref() == Some("test");

@@ -7,7 +7,7 @@ use super::draft::{capitalised, code, quote};
 use super::parse::{Cloud, ParsedError, Refuser, Words, Work};
 use crate::model::EntryId;
 use crate::model::error_codes::Class;
-use crate::model::{Action, Diagnostic, Exchange, Finding, Health, Resource, Run, Tool};
+use crate::model::{Action, ClueKind, Diagnostic, Exchange, Finding, Health, Resource, Run, Tool};
 use crate::text::collapse;
 
 pub(super) struct Case<'a> {
@@ -166,8 +166,14 @@ impl<'a> Case<'a> {
             "request canceled",
         ];
         let summary = &self.parsed.summary;
+        // Some clients add their own words after Go's.
+        let was_interrupted = || {
+            summary.contains(": context canceled")
+                && self.run.clue(ClueKind::Interrupted).is_some_and(|clue| clue.at.entry < self.logged_at())
+        };
         STARTS.iter().any(|start| summary.starts_with(start))
-            || ENDS.iter().any(|end| summary.ends_with(end)) && self.parsed.status.is_none()
+            || (ENDS.iter().any(|end| summary.ends_with(end)) || was_interrupted())
+                && self.parsed.status.is_none()
     }
 
     /// A finding about this error, whose evidence is its call and its line.

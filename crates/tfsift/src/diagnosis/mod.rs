@@ -105,6 +105,11 @@ fn findings(run: &Run) -> Vec<Finding> {
         inquiry.found.extend(merge(findings, &codes));
     }
     let mut found = inquiry.found;
+    // With no error to confirm it, a finding is only as sure as the pairing of its calls.
+    for finding in found.iter_mut().filter(|finding| finding.errors.is_empty()) {
+        let mut calls = finding.evidence.iter().filter_map(|evidence| evidence.exchange);
+        finding.is_inferred |= calls.any(|call| run.exchanges[call].is_pairing_inferred());
+    }
     if found.len() > 1 {
         found.order_by_key(|finding| {
             let rank = Catalogue::get().kinds.get(finding.kind).map_or(Rank::Cause, |kind| kind.rank);

@@ -222,12 +222,9 @@ impl Writer<'_> {
         let time = exchange.duration_ms.unwrap_or(0);
         let doubts = [
             (exchange.mention_only, "One log line names this call; nothing of it was dumped."),
-            (!exchange.mention_only && exchange.request.is_none(), "The log lacks the request."),
-            (!exchange.mention_only && exchange.response.is_none(), "The log lacks the response."),
-            (
-                exchange.pairing.is_some_and(|it| it.certainty == Certainty::Inferred),
-                "The pairing is inferred.",
-            ),
+            (!exchange.mention_only && exchange.request.is_none(), "No request was found for it."),
+            (!exchange.mention_only && exchange.response.is_none(), "No response was found for it."),
+            (exchange.is_pairing_inferred(), "The pairing is inferred."),
             (exchange.started.is_none(), "The time is unknown."),
             (exchange.duration_ms.is_none(), "The duration is unknown."),
             (

@@ -12,7 +12,6 @@ use crate::model::DiagnosticKind;
 use crate::model::Outcome;
 use crate::secrets::{CAVEAT, Masked, masked};
 use crate::text::collapse;
-use crate::text::words::duration;
 use crate::view::detail::{Content, Detail};
 use crate::view::log::excerpt;
 use crate::view::overview::Sections;
@@ -183,7 +182,7 @@ impl Report<'_, '_> {
             self.add(&format!("### {}{mark}\n\n{}", sentence(&cause.title), sentence(&cause.explanation)));
             self.add(&format!("**Next:** {}", sentence(&cause.next())));
         }
-        let part = |part: &PartRow| format!("{} {}", part_name(part.kind), duration(part.millis));
+        let part = |part: &PartRow| format!("{} {}", part_name(part.kind), part.time());
         self.add(&format!(
             "**The wall clock:** {}",
             time.parts.iter().map(part).collect::<Vec<_>>().join(" · ")

@@ -77,7 +77,9 @@ impl Session {
             }
             Exportable::Entry(entry) => Export::entries(log, [*entry]),
             Exportable::Har if log.runs.iter().all(|run| run.exchanges.is_empty()) => {
-                return Err(Error::Refused("This log has no HTTP calls, so nothing was saved.".into()));
+                return Err(Error::Refused(
+                    "tfsift found no HTTP calls in this log, so nothing was saved.".into(),
+                ));
             }
             Exportable::Har => Export::har(log, every_call(log)),
             Exportable::Markdown => Export::markdown(run),

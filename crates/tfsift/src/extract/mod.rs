@@ -52,6 +52,7 @@ pub(crate) fn is_wanted(origin: Origin, level: Option<Level>, text: &[u8]) -> bo
                 || backend_log::is_wanted_at_trace(text)
                 || text.starts_with_any(&plugin_log::WANTED_AT_TRACE)
                 || timing_log::is_wanted_at_trace(text)
+                || http::is_wanted_at_trace(text)
                 || eval_tree::is_wanted_at_trace(text)
         }
         _ => {

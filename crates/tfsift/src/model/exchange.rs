@@ -59,6 +59,11 @@ pub(crate) enum Effect {
 }
 
 impl Exchange {
+    /// Which response it got, or that it got none, is a guess.
+    pub fn is_pairing_inferred(&self) -> bool {
+        self.pairing.is_some_and(|basis| basis.certainty == Certainty::Inferred)
+    }
+
     pub fn ended(&self) -> Option<Millis> {
         Some(self.started? + Millis::from(self.duration_ms?))
     }

@@ -119,14 +119,14 @@ impl Run {
         let has_built_in_providers = self.release().is_some_and(|release| release < [0, 10, 0]);
         match self.lowest_level() {
             None => "This is console output only. HTTP needs a log: set `TF_LOG=DEBUG` and `TF_LOG_PATH`.".into(),
-            Some(level) if level > Level::Debug => format!("This log is at {}; HTTP needs `TF_LOG=DEBUG`.", level.name()),
+            Some(level) if level > Level::Debug => format!("This log is at {}; most providers log HTTP only under `TF_LOG=DEBUG`.", level.name()),
             _ if self.plugin_starts().next().is_none() && !has_built_in_providers => {
-                "No provider started in this part of the log, so none made a call.".into()
+                "tfsift found no provider's start here, and no call.".into()
             }
             _ if !self.has_core_entries => {
                 "Some providers log HTTP only under `TF_LOG=DEBUG`, not `TF_LOG_PROVIDER`.".into()
             }
-            _ => "No call was logged. Many providers log no HTTP at any level, so they may still have made some.".into(),
+            _ => "tfsift recognised no call. Many providers log HTTP in their own words or not at all, so they may still have made some.".into(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::marked_text::clipped;
 use super::memo::Cache;
 use super::outline::Outline;
-use super::resources::result_word;
+use super::resources::marked_result;
 use super::rich::duration;
 use super::runs::date_and_time;
 use super::session::Logs;
@@ -25,8 +25,8 @@ pub const VERSIONS: &str = "Versions";
 pub const NEW_ERRORS: &str = "New errors";
 pub const GONE_ERRORS: &str = "Gone errors";
 pub const RESOURCES: &str = "Resources";
-/// What stands for the version of a provider that only the other run used.
-pub const NOT_USED: &str = "not used";
+/// What stands for a provider, a resource or a call that was found only in the other run.
+pub const NOT_SEEN: &str = "not seen";
 
 plain_data! {
     /// The run that the current one is compared with.
@@ -196,7 +196,7 @@ fn row([old, view]: &[RunView; 2], result: &Comparison, node: &Node) -> ChangesR
         Node::Version(at) => {
             let versions = &result.versions[at];
             let [before, after] = [&versions.old, &versions.new]
-                .map(|version| version.as_ref().map_or(Rich::muted(NOT_USED), |version| view.code(version)));
+                .map(|version| version.as_ref().map_or(Rich::muted(NOT_SEEN), |version| view.code(version)));
             change(view.text(&versions.name), before, after)
         }
         Node::Time(at) => {
@@ -237,14 +237,15 @@ pub fn error_summary(view: &RunView, error: &ErrorChange) -> Rich {
 
 /// What became of a resource in one of the runs: "create", "failed", "2.1 s".
 pub fn resource_side(side: Option<ResourceSide>) -> Vec<Rich> {
-    let Some(side) = side else { return vec![Rich::muted("not in the run")] };
+    let Some(side) = side else { return vec![Rich::muted(NOT_SEEN)] };
     let result = match side.result {
         _ if side.only_planned => Rich::muted("only planned"),
         ResourceResult::Unknown => Rich::muted("result unknown"),
-        known => result_word(known),
+        known => marked_result(known, side.result_inferred),
     };
-    let (action, took) = (side.action.map(|action| rich![action.name()]), side.duration_ms.map(duration));
-    action.into_iter().chain([result]).chain(took.map(|took| rich![took])).collect()
+    let sign = side.duration_estimated.then(|| Rich::sign(Role::Inferred));
+    let took = side.duration_ms.map(|took| rich![sign, duration(took)]);
+    side.action.map(|action| rich![action.name()]).into_iter().chain([result]).chain(took).collect()
 }
 
 /// The operation, or else the method and the last two segments of the path.
@@ -272,7 +273,7 @@ pub fn call_remarks(call: &CallChange) -> Rich {
 }
 
 pub fn answer(view: &RunView, side: Option<&CallSide>) -> Rich {
-    let Some(side) = side else { return Rich::muted("not made") };
+    let Some(side) = side else { return Rich::muted(NOT_SEEN) };
     let took = side.duration_ms.map(|took| Rich::muted(duration(took)));
     Rich::series([clipped(&view.masked(&side.answer()), Role::Plain), rich![took]])
 }

@@ -101,7 +101,14 @@ fn row(view: &RunView, node: &Node) -> ErrorRow {
     let run = view.run;
     match *node {
         Node::Error(error) => ErrorRow::Error(diagnostic(view, &run.errors[error])),
-        Node::Warning(warning) => ErrorRow::Warning(diagnostic(view, &run.warnings[warning])),
+        Node::Warning(warning) => {
+            let (warning, mut row) = (&run.warnings[warning], diagnostic(view, &run.warnings[warning]));
+            // With no address, only the detail tells warnings of one summary apart.
+            if let Some(detail) = warning.detail.as_ref().filter(|_| row.location.is_empty()) {
+                row.location = view.mark(detail).first_line(80);
+            }
+            ErrorRow::Warning(row)
+        }
         Node::Heading { title, amount } => ErrorRow::Heading(Heading::counting(title, amount)),
         Node::Tolerated { ref name, first, amount } => ErrorRow::Tally(DiagnosticRow {
             summary: view.code(name),

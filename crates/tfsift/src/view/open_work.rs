@@ -87,7 +87,12 @@ fn last_words(view: &RunView) -> Rich {
     let words = bytes.map(|bytes| view.log.decode(&entry, &bytes).message);
     let words = words.map(|words| rich![": ", view.mark(words.trim()).first_line(160).role(Role::Code)]);
     let age = view.since(entry.time).filter(|&age| age > 0).map(|age| masked!(", {} ago", duration(age)));
-    rich!["No resource is being changed. The last entry is at ", view.line(entry.id).to_rich(), age, words]
+    rich![
+        "No resource is known to be changing. The last entry is at ",
+        view.line(entry.id).to_rich(),
+        age,
+        words
+    ]
 }
 
 fn subject(view: &RunView, work: &OpenWork) -> Rich {
@@ -120,7 +125,7 @@ impl OpenRow {
             (Subject::Prompt(Some(question)), _) => rich!["An answer to ", view.code(question)],
             (Subject::Prompt(None), _) => rich!["An answer at the terminal"],
             (_, Some(wait)) => describe(view, wait),
-            (_, None) => Rich::muted("No call is open"),
+            (_, None) => Rich::muted("No call is known to be open"),
         };
         Self {
             subject: subject(view, work),

@@ -190,12 +190,12 @@ pub(super) fn start_story(view: &RunView, start: &PluginStart) -> Rich {
         _ if start.exit.as_ref().is_some_and(|exit| exit.was_forced) => {
             Rich::muted("slow to stop, so Terraform ended it")
         }
-        None => Rich::muted("no exit logged"),
+        None => Rich::muted("no exit found"),
         Some(None) => Rich::muted("exited cleanly"),
         Some(Some(error)) => rich!["exited: ", view.text(error)].tone(Tone::Bad),
     };
     Rich::series([
-        rich![start.is_start_unseen.then(|| Rich::muted("start not logged"))],
+        rich![start.is_start_unseen.then(|| Rich::muted("start not found"))],
         step("start-up", start.startup_ms()),
         step("schema", start.schema_ms()),
         step("configure", start.configure_ms()),

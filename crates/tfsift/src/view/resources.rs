@@ -217,8 +217,14 @@ pub(super) fn result(resource: &Resource) -> Rich {
         {
             Rich::muted("–")
         }
-        ResourceResult::Ok if resource.result_inferred => Rich::toned(Tone::Good, "ok (inferred)"),
-        ResourceResult::Failed if resource.result_inferred => Rich::toned(Tone::Bad, "failed (inferred)"),
+        result => marked_result(result, resource.result_inferred),
+    }
+}
+
+pub(super) fn marked_result(result: ResourceResult, is_inferred: bool) -> Rich {
+    match result {
+        ResourceResult::Ok if is_inferred => Rich::toned(Tone::Good, "ok (inferred)"),
+        ResourceResult::Failed if is_inferred => Rich::toned(Tone::Bad, "failed (inferred)"),
         result => result_word(result),
     }
 }

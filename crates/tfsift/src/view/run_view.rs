@@ -102,7 +102,7 @@ impl<'a> RunView<'a> {
             let subject = exchange.subject.as_ref().map(|subject| rich![" ", self.mark(subject).head(200)]);
             return rich![self.text(operation), rich![subject].tone(Tone::Muted)].role(Role::Code);
         }
-        let Some(url) = exchange.url.as_deref() else { return Rich::muted("request not in the log") };
+        let Some(url) = exchange.url.as_deref() else { return Rich::muted("request not found") };
         let path = exchange.path().trim_end_matches('/');
         if path.is_empty() {
             return self.code(exchange.host().unwrap_or("/"));
@@ -161,7 +161,8 @@ pub(super) fn health_tone(health: Health) -> Tone {
 
 pub(super) fn call_status(exchange: &Exchange) -> Rich {
     let status = exchange.status.map_or("–".into(), |status| masked!("{}", status));
-    Rich::styled(Role::Code, status).tone(health_tone(exchange.health))
+    let sign = exchange.is_pairing_inferred().then(|| Rich::sign(Role::Inferred));
+    rich![sign, Rich::styled(Role::Code, status)].tone(health_tone(exchange.health))
 }
 
 /// The attempt that stands for a folded call: the last, unless that only got through after trouble.

@@ -189,9 +189,11 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             "The run then ends with an error, and the lock may still be held.",
             ADD_CONSOLE,
         ),
-        Outcome::Failed => {
-            ("The run failed, and this log does not say why", "The error went to the console.", ADD_CONSOLE)
-        }
+        Outcome::Failed => (
+            "The run failed, and no error was found in this log",
+            "It probably went to the console.",
+            ADD_CONSOLE,
+        ),
         _ if run.clue(ClueKind::Cancelled).is_some() => {
             ("Nothing was applied", "The plan was not approved.", "")
         }
@@ -206,12 +208,12 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             ADD_CONSOLE,
         ),
         _ if run.clue(ClueKind::Overlapping).is_some() => (
-            "No error was logged, and how this run ended cannot be told",
+            "No error was found, and how this run ended cannot be told",
             "Its lines are mixed with another run's.",
             "",
         ),
         _ if run.command.as_deref() == Some("test") && !run.has_console => {
-            ("No error was logged", "A failed assertion leaves no line in the log.", ADD_CONSOLE)
+            ("No error was found", "A failed assertion leaves no line in the log.", ADD_CONSOLE)
         }
         _ if awaits_approval(run) => (
             "It stopped at the request for approval",
@@ -219,15 +221,15 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             "",
         ),
         _ if run.lowest_level().is_none() => {
-            ("No error in this output", "It does not show how the run ended.", CAPTURE)
+            ("No error was found in this output", "It does not show how the run ended.", CAPTURE)
         }
         _ if !run.has_core_entries => (
-            "No provider reported an error",
+            "No provider's error was found",
             "Only providers logged here, so Terraform's own errors and the outcome are unknown.",
             CAPTURE,
         ),
         _ if run.version.is_none() => (
-            "No error in this part of the log",
+            "No error was found in this part of the log",
             "It is an excerpt, and does not show how the run ended.",
             CAPTURE,
         ),
@@ -237,23 +239,23 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             "Open the console output together with this log, or run again with `TF_LOG=TRACE`.",
         ),
         _ if run.error_logging() == Some(ErrorLogging::Lossy) && is_below_trace => (
-            "No error is in this log",
+            "No error was found in this log",
             "Before 0.12.18, Terraform loses lines at every level but `TRACE`, errors too.",
             ADD_CONSOLE,
         ),
         _ if run.phases.is_empty() && run.lowest_level() > Some(Level::Debug) => (
-            "No error was logged",
+            "No error was found",
             "Some failures go only to the console, and at this level they look the same as a success.",
             CAPTURE,
         ),
         _ if run.clue(ClueKind::PlanReturned).is_some() => (
-            "No error was logged",
+            "No error was found",
             "Planning ended, but some of its errors, such as a missing provider configuration or a wrong \
              `moved` block, go only to the console.",
             ADD_CONSOLE,
         ),
         _ => (
-            "No error was logged",
+            "No error was found",
             "Some failures, such as those of `init`, a held lock or a syntax error, go only to the console.",
             ADD_CONSOLE,
         ),
@@ -284,8 +286,8 @@ pub(super) fn gap(run: &Run) -> Option<&'static str> {
             "There is too little log here to say more. \
              Capture all of it with `TF_LOG=DEBUG` and `TF_LOG_PATH=terraform.log`.",
         ),
-        Some(level) if level > Level::Debug => {
-            Some("At this level the log has no HTTP calls. Run again with `TF_LOG=DEBUG` to see them.")
+        Some(level) if level > Level::Debug && run.exchanges.is_empty() => {
+            Some("At this level most providers log no HTTP calls. Run again with `TF_LOG=DEBUG` to see them.")
         }
         _ => None,
     }
@@ -325,7 +327,7 @@ pub fn later_runs(log: &Log, shown: usize) -> Option<String> {
 pub(super) fn errors(run: &Run) -> Vec<Phrase> {
     let mut story = Story::default();
     match run.errors.len() {
-        0 => story.say(Tone::Plain, "No errors"),
+        0 => story.say(Tone::Plain, "No errors found"),
         errors => story.say(Tone::Bad, count(errors, "error")),
     }
     let tolerated = run.warnings.iter().filter(|warning| warning.kind == DiagnosticKind::Tolerated).count();
@@ -338,7 +340,7 @@ pub(super) fn errors(run: &Run) -> Vec<Phrase> {
 pub(super) fn traffic(run: &Run) -> Vec<Phrase> {
     let mut story = Story::default();
     if run.exchanges.is_empty() {
-        story.say(Tone::Plain, "None logged");
+        story.say(Tone::Plain, "None found");
         return story.0;
     }
     story.say(Tone::Plain, count(run.exchanges.len(), "call"));
@@ -411,7 +413,7 @@ pub(super) fn resources(run: &Run) -> Vec<Phrase> {
         story.say(Tone::Plain, format!("{among}slowest {}, {took}{ties}", slowest.address));
     }
     if story.0.is_empty() {
-        story.say(Tone::Plain, "None found in this log");
+        story.say(Tone::Plain, "None found");
     }
     story.0
 }
@@ -419,7 +421,7 @@ pub(super) fn resources(run: &Run) -> Vec<Phrase> {
 pub(super) fn registration(run: &Run) -> Vec<Phrase> {
     let mut story = Story::default();
     match (run.providers.len(), run.plugin_starts().count()) {
-        (0, _) => story.say(Tone::Plain, "No provider in this log"),
+        (0, _) => story.say(Tone::Plain, "No provider found"),
         (providers, 0) => story.say(Tone::Plain, count(providers, "provider")),
         (providers, starts) => {
             story.say(Tone::Plain, format!("{}, {}", count(providers, "provider"), count(starts, "start")))
@@ -466,9 +468,9 @@ pub(super) fn why_no_errors(run: &Run) -> Option<&'static str> {
         return None;
     }
     Some(match run.has_console {
-        true => "This run logged no error and no warning.",
+        true => "tfsift found no error and no warning.",
         false => {
-            "This run logged no error and no warning. \
+            "tfsift found no error and no warning. \
              Some errors go only to the console, so open its output together with this log."
         }
     })
@@ -481,10 +483,13 @@ pub(super) fn why_no_resources(run: &Run) -> Option<&'static str> {
     let is_early = run.release().is_some_and(|release| release < [0, 12, 0]);
     Some(match run.has_core_entries || run.has_console {
         true if is_early && !run.has_console => {
-            "No resource was changed in this part of the log. Before 0.12, those that were only read need \
+            "tfsift recognised no change of a resource here. Before 0.12, those that were only read need \
              `TF_LOG=TRACE`, and those only planned need the console output."
         }
-        true => "No resource was planned, read or changed in this part of the log.",
+        true => {
+            "tfsift recognised no step of a resource here. Some may still have been planned or read: \
+             the console output and `TF_LOG=TRACE` show each."
+        }
         false => {
             "Only Terraform itself names resources, and it logged nothing here. \
              Set `TF_LOG=DEBUG`, not `TF_LOG_PROVIDER`."
@@ -494,7 +499,6 @@ pub(super) fn why_no_resources(run: &Run) -> Option<&'static str> {
 
 pub(super) fn why_no_providers(run: &Run) -> Option<&'static str> {
     run.providers.is_empty().then_some(
-        "No provider was installed or started in this part of the log. \
-         Starts are logged under `TF_LOG=DEBUG`.",
+        "tfsift found no provider's installation or start here. Starts are logged under `TF_LOG=DEBUG`.",
     )
 }

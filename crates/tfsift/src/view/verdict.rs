@@ -193,7 +193,7 @@ impl EvidenceCard {
             let exchange = &view.run.exchanges[number];
             let mut name = view.masked(exchange.action().or(exchange.method.as_deref()).unwrap_or("Call"));
             if let Some(status) = exchange.status {
-                name += masked!(" {}", status);
+                name += masked!(" {}{}", if exchange.is_pairing_inferred() { "~" } else { "" }, status);
             }
             let tone = if evidence.is_fault { Tone::Bad } else { health_tone(exchange.health) };
             EvidenceCall { exchange: number, name, tone }

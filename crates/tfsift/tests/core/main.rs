@@ -6,6 +6,7 @@ mod azapi;
 mod backend;
 mod capture;
 mod changes;
+mod claims;
 mod cli;
 mod early_versions;
 mod facts;

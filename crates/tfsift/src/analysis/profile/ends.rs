@@ -147,6 +147,9 @@ impl Player<'_> {
                 Some(end) if limit.is_tight && limit.time - end <= SLACK => {
                     self.close(task, limit.time, true)
                 }
+                Some(_) if limit.is_tight && self.tasks[task].may_go_on => {
+                    self.close(task, limit.time, false)
+                }
                 Some(end) => self.close(task, end, true),
                 // Only the likeliest is to be on the critical path.
                 None => self.close(task, limit.time - Millis::from(!limit.is_tight), false),
@@ -165,7 +168,8 @@ impl Player<'_> {
         self.estimates[task].times.start = start;
         self.open.insert((start, task));
         let limit = self.limits[task].time;
-        self.due.push(Reverse((self.expected_end(task).map_or(limit, |end| limit.min(end + SLACK)), task)));
+        let end = self.expected_end(task).filter(|_| !(facts.may_go_on && self.limits[task].is_tight));
+        self.due.push(Reverse((end.map_or(limit, |end| limit.min(end + SLACK)), task)));
     }
 
     fn close(&mut self, task: usize, end: Millis, has_evidence: bool) {

@@ -90,8 +90,11 @@ impl Painter<'_> {
             };
             Some((at.time?, kind))
         }));
-        let launches = run.plugin_starts().filter_map(|start| start.start.time);
-        turns.extend(launches.map(|time| (time, None)));
+        // At INFO no line says when a provider was ready.
+        turns.extend(run.plugin_starts().filter_map(|start| {
+            let is_untimed = start.is_start_unseen && run.lowest_level() == Some(Level::Info);
+            Some((start.start.time?, is_untimed.then_some(PartKind::ProviderStart)))
+        }));
         // Once an apply's walk is over, only the state is left to save and unlock.
         turns.extend(self.walks.iter().map(|walk| (walk.to, walk.is_apply().then_some(PartKind::State))));
         let asked = run.clues_of(ClueKind::ApprovalAsked).filter_map(|clue| clue.at.time);
@@ -109,6 +112,8 @@ impl Painter<'_> {
         let ends = turns.iter().skip(1).map(|&(time, _)| time).chain([self.ended]);
         let mut named = None;
         for (&(from, kind), to) in turns.iter().zip(ends) {
+            let is_too_long = from > self.started && to - from > PAUSE;
+            let kind = kind.filter(|&kind| kind != PartKind::ProviderStart || !is_too_long);
             let unnamed = match named {
                 _ if is_init(self.run) => Some(PartKind::Install),
                 // A provider that starts in the middle of core's work does not end it.

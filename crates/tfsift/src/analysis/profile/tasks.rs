@@ -20,6 +20,8 @@ pub(super) struct Task {
     pub start: Option<Millis>,
     /// The last sign of it, which came at its end or shortly before.
     pub last_sign: Option<Millis>,
+    /// That sign is only the provider's answer, which a provisioner can follow with no line to say so.
+    pub may_go_on: bool,
     /// What the console said it took, in whole seconds.
     pub printed_ms: Option<Millis>,
 }
@@ -52,6 +54,10 @@ impl Task {
         } else if resource.result == ResourceResult::Failed {
             // The console prints no end for a step that fails, only how long it had been going.
             self.printed_ms = step.still_going.map(|(_, so_far)| so_far);
+        }
+        if !self.has_sign_of_end() && !step.is_refresh {
+            self.last_sign = step.returned.and_then(|(_, last)| last.time);
+            self.may_go_on = self.last_sign.is_some();
         }
     }
 }

@@ -7,6 +7,9 @@ use crate::model::Exchange;
 use crate::model::event::Response;
 use crate::text::Scan;
 
+/// The affinity of a response that only shares words with a request.
+pub(super) const MOST_BY_WORDS: i32 = 4;
+
 /// What a response says about itself.
 pub(super) struct Hints<'a> {
     status: u16,

@@ -21,6 +21,8 @@ use crate::text::{Interner, Scan, Text, finder, fingerprint};
 
 /// The dialect that logs each body after its headers, and may log none.
 const LATE_BODIES: &str = "gophercloud";
+/// The dialect that names again each call that `retryablehttp` has named.
+const CORE_CLIENT: &str = "core-client";
 
 #[derive(Clone, Default)]
 pub(super) struct Traffic {
@@ -155,8 +157,8 @@ impl Traffic {
         exchange.mention_only = true;
         if has_failed {
             exchange.attempt_of = unanswered;
-        } else if unanswered.is_some_and(|number| !self.exchanges[number].mention_only) {
-            // The client logs the call that its middleware has just dumped.
+        } else if unanswered.is_some_and(|number| is_logged_again(&self.exchanges[number], &exchange)) {
+            // One layer of the client logs the call that another has just named or dumped.
             return;
         } else {
             self.latest.insert(key, self.exchanges.len());
@@ -191,6 +193,9 @@ impl Traffic {
 
     pub fn finish(mut self) -> Vec<Exchange> {
         while self.give_up_on_body().is_some() {}
+        for number in self.open.in_doubt() {
+            self.exchanges[number].pairing = Some(basis!(Inferred, "with none of the responses near it"));
+        }
         azapi::merge_duplicates(&mut self.exchanges);
         self.exchanges.shrink_to_fit();
         self.exchanges
@@ -250,6 +255,10 @@ impl Traffic {
             self.exchanges[number].fault = Some(self.shared(fault));
         }
     }
+}
+
+fn is_logged_again(earlier: &Exchange, mention: &Exchange) -> bool {
+    !earlier.mention_only || mention.dialect == CORE_CLIENT && earlier.dialect != CORE_CLIENT
 }
 
 /// Whether a client has named the call that its transport now dumps.

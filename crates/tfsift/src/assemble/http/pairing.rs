@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use super::hints::Hints;
+use super::hints::{Hints, MOST_BY_WORDS};
 use crate::model::event::{PairedBy, Response};
 use crate::model::{Basis, Exchange, Millis, basis};
 
@@ -66,6 +66,15 @@ impl OpenRequests {
         self.by_key.values().flat_map(|open| &open.requests).map(|request| request.number)
     }
 
+    /// Those of them that may have had an answer, which a guess gave to another.
+    pub fn in_doubt(&self) -> impl Iterator<Item = usize> {
+        self.by_key
+            .values()
+            .filter(|open| open.has_guessed)
+            .flat_map(|open| &open.requests)
+            .map(|it| it.number)
+    }
+
     /// A copy for another list of exchanges, without the requests that have no number there.
     pub fn renumbered(&self, renumber: impl Fn(usize) -> Option<usize>) -> Self {
         let mut copy = self.clone();
@@ -113,7 +122,11 @@ impl OpenRequests {
                     .map_or(STALE_MS, |slowest| (slowest * STALE_FACTOR).clamp(SHORTEST_STALE_MS, STALE_MS));
                 let affinities: Vec<_> = requests().map(|(_, request)| hints.affinity(request)).collect();
                 let (place, _) = requests().rev().max_by_key(|&(place, request)| {
-                    (affinities[place], !open.requests[place].was_resent, waited(request) < stale_ms)
+                    let (was_resent, is_fresh) =
+                        (open.requests[place].was_resent, waited(request) < stale_ms);
+                    // A few shared words must not revive a request that was given up.
+                    let affinity = affinities[place] - if was_resent { MOST_BY_WORDS } else { 0 };
+                    (is_fresh || !was_resent, affinity, !was_resent, is_fresh)
                 })?;
                 let is_echoed = affinities.iter().any(|&other| other < affinities[place]);
                 (

@@ -100,7 +100,7 @@ impl Printer<'_> {
         }
         self.section(changes::VERSIONS, &comparison.versions, |printer, it| {
             let versions =
-                [&it.old, &it.new].map(|it| view.masked(it.as_deref().unwrap_or(changes::NOT_USED)));
+                [&it.old, &it.new].map(|it| view.masked(it.as_deref().unwrap_or(changes::NOT_SEEN)));
             printer.change(view.masked(&it.name), versions, [None; 2]);
         });
         self.section(profile::CHANGES, &comparison.time, |printer, &change| {

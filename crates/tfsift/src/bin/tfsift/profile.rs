@@ -103,7 +103,7 @@ pub fn parts(out: &mut Terminal, verdict: &TimeVerdict) {
         out.line(
             2,
             [
-                (BOLD, column(part.millis)),
+                (BOLD, masked!("{:>10}  ", part.time())),
                 (DIM, share),
                 (PLAIN, masked!("{:<21}", part_name(part.kind))),
                 (DIM, bar),

@@ -5,7 +5,9 @@ use crate::diagnosis::case::Case;
 use crate::diagnosis::catalogue::Catalogue;
 use crate::diagnosis::draft::{call_name, code, quote};
 use crate::model::Millis;
-use crate::model::{Call, CallKind, ClueKind, Diagnostic, Finding, Health, Impact, Outcome};
+use crate::model::{
+    Attribution, Call, CallKind, Certainty, ClueKind, Diagnostic, Finding, Health, Impact, Outcome,
+};
 use crate::text::words::duration;
 
 const KIND: &str = "hidden-retry-error";
@@ -85,6 +87,8 @@ fn explain(inquiry: &Inquiry, call: &Call) -> Option<Finding> {
         next,
     )
     .attempts(run, number);
+    finding.is_inferred = refused.is_pairing_inferred()
+        || matches!(refused.attribution, Attribution::Resource(_, basis) if basis.certainty == Certainty::Inferred);
     finding.address = resource.map(|resource| run.resources[resource].address.clone());
     if let Some((entry, _)) = resource.and_then(|resource| run.resources[resource].steps.last()?.still_going)
     {

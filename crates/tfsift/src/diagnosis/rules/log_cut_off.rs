@@ -76,7 +76,7 @@ fn still_open(run: &Run) -> String {
         _ => None,
     });
     let open = list(addresses);
-    if open.is_empty() { open } else { format!(" No end is logged for {open}.") }
+    if open.is_empty() { open } else { format!(" No end was found for {open}.") }
 }
 
 #[cfg(test)]

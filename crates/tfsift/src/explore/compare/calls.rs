@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::subjects::{Subject, Subjects};
 use crate::explore::body::{Body, Change, Diff, DiffRow, Purpose, stable};
 use crate::log::Log;
-use crate::model::{Certainty, Exchange, Health, HttpMessage, Millis};
+use crate::model::{Exchange, Health, HttpMessage, Millis};
 use crate::text::Order;
 
 /// The kinds that most often explain a failure come first.
@@ -111,8 +111,7 @@ impl<'a> RunCall<'a> {
 
     fn has_inferred_pair(self) -> bool {
         let run = self.subject.model();
-        let mut pairings = run.calls[self.call].exchanges.iter().filter_map(|&it| run.exchanges[it].pairing);
-        pairings.any(|basis| basis.certainty == Certainty::Inferred)
+        run.calls[self.call].exchanges.iter().any(|&it| run.exchanges[it].is_pairing_inferred())
     }
 
     fn code(self) -> Option<&'a str> {

@@ -23,7 +23,7 @@ pub struct RunSide {
     pub duration_ms: Option<Millis>,
 }
 
-/// A side is null where that run did not use it, and "unknown" where the log does not give a version.
+/// A side is null where it was not seen in that run, and "unknown" where the log does not give a version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct VersionChange {
     pub name: String,
@@ -54,9 +54,11 @@ pub struct ResourceSide {
     pub index: usize,
     pub action: Option<Action>,
     pub result: ResourceResult,
+    pub result_inferred: bool,
     /// The change was planned and never begun.
     pub only_planned: bool,
     pub duration_ms: Option<Millis>,
+    pub duration_estimated: bool,
     pub source: usize,
     pub line: u64,
 }
@@ -104,7 +106,7 @@ pub(super) fn caveats(old: &Run, new: &Run) -> Vec<String> {
     for (name, run, other) in [("old", old, new), ("new", new, old)] {
         if run.calls.is_empty() && !other.calls.is_empty() {
             caveats.push(format!(
-                "The {name} run logged no HTTP, so calls are not compared. {}",
+                "No HTTP was found in the {name} run, so calls are not compared. {}",
                 run.why_no_http()
             ));
         }
@@ -119,7 +121,9 @@ pub(super) fn versions(subjects: Subjects) -> Vec<VersionChange> {
     // A run can use several versions of a name, from different namespaces.
     let mut all: BTreeMap<(bool, &str), [Vec<&str>; 2]> = BTreeMap::new();
     for (side, run) in [subjects.old.model(), subjects.new.model()].into_iter().enumerate() {
-        let tool = run.tool.map(|tool| ((false, tool.name()), &run.version));
+        // Output that does not name its tool was still made by one.
+        let tool = run.tool.or(subjects.old.model().tool).or(subjects.new.model().tool);
+        let tool = tool.map(|tool| ((false, tool.name()), &run.version));
         for (name, version) in
             tool.into_iter().chain(run.providers.iter().map(|it| ((true, &*it.name), &it.version)))
         {
@@ -181,10 +185,12 @@ fn resource_side(subject: Subject, index: Option<usize>) -> Option<ResourceSide>
         index: index?,
         action: resource.action(),
         result: resource.result,
+        result_inferred: resource.result_inferred,
         only_planned: resource.planned.is_some()
             && !resource.has_begun()
             && resource.result == ResourceResult::Unknown,
         duration_ms: resource.duration_ms(),
+        duration_estimated: resource.steps.iter().any(|step| step.is_end_estimated),
         source: entry.source,
         line: entry.line,
     })

@@ -14,9 +14,14 @@ use crate::model::{HttpMessage, Level, Origin};
 use crate::read::entries::Message;
 use crate::text::{Text, text};
 
+pub(super) fn is_wanted_at_trace(text: &[u8]) -> bool {
+    text.starts_with(dialects::CORE_REQUEST.as_bytes())
+}
+
 /// Returns whether the message was about HTTP.
 pub(super) fn read(message: &Message, provider: Option<&Text>, output: &mut Output) -> bool {
-    if message.origin == Origin::Ui || message.level == Some(Level::Trace) && message.origin == Origin::Core {
+    let is_core_trace = message.level == Some(Level::Trace) && message.origin == Origin::Core;
+    if message.origin == Origin::Ui || is_core_trace && !is_wanted_at_trace(message.text) {
         return false;
     }
     let tested = acceptance::provider_message(message);

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
 use crate::secrets::classify::{self, is_listed};
 use crate::secrets::randomness::{self, PASSWORD_SYMBOLS};
 use crate::secrets::vocabulary::{Familiarity, familiarity, has_english_ending};
@@ -104,7 +106,17 @@ pub(super) fn of(word: &[u8]) -> Likeness {
         matches!(word, [.., b'A'..=b'Z', b'1', b'9', _, _] | [.., b'A'..=b'Z', b'2', b'0', b'0'..=b'3', _]);
     let is_error_code = classify::is_error_code(word) && !(has_year && word.len() > 8);
     let is_address = word.starts_with(b"0x") && randomness::is_hex(&word[2..]);
-    if !(4..=64).contains(&word.len()) || is_address || is_error_code || classify::is_uuid(word) {
+    // AWS's `vpc-0…`, whatever the abbreviation.
+    let is_resource_id = word.rsplit_once_str("-").is_some_and(|(kind, id)| {
+        let is_kind = kind.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b'-');
+        is_kind && id.len() == 17 && id[0] == b'0' && randomness::is_hex(id)
+    });
+    if !(4..=64).contains(&word.len())
+        || is_resource_id
+        || is_address
+        || is_error_code
+        || classify::is_uuid(word)
+    {
         return Ordinary;
     }
     if randomness::is_hex(word) && has(u8::is_ascii_digit) {

@@ -202,10 +202,13 @@ impl Search<'_> {
         // Providers tag a call's lines with `[ID]`.
         let is_tag = start == range.start
             && value.after("[").and_then(|it| it.before("]")).is_some_and(classify::is_uuid);
+        // Some APIs begin a message with its request's id, as `[ ID ]`.
+        let is_spaced_tag = text[..start].ends_with(b"[ ") && self.text[end..].starts_with(b" ]");
         if is_tag {
             self.report(start + 1..end - 1, Standing::Harmless);
         } else if classify::is_uuid(value) {
-            self.report(start..end, standing.unless(public::is_uuid_name(label) && !is_in_token));
+            let is_id = is_spaced_tag || public::is_uuid_name(label) && !is_in_token;
+            self.report(start..end, standing.unless(is_id));
         } else if !is_subject && (is_password(value) || is_in_parts(value)) {
             self.report(start..end, standing.unless(public::is_public_value(text, start, start..end)));
         } else if let Some(password) = password_of_login(value) {
@@ -318,7 +321,12 @@ fn password_of_login(value: &[u8]) -> Option<Range<usize>> {
 }
 
 fn is_password(value: &[u8]) -> bool {
-    if value.len() > 1024 || value.has("://") {
+    // `@` can begin a segment, as in `entryGroups/@bigquery/entries/…`.
+    let is_path = || {
+        let is_segment = |it: &[u8]| it.after("@").unwrap_or(it).iter().all(|&byte| is_name_byte(byte));
+        value.has("/@") && value.split_str("/").count() > 4 && value.split_str("/").all(is_segment)
+    };
+    if value.len() > 1024 || value.has("://") || is_path() {
         return false;
     }
     // It is judged as it was meant. A URL's escapes count only if they leave no symbol raw.

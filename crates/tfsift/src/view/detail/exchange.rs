@@ -86,7 +86,7 @@ fn add_facts(view: &RunView, exchange: &Exchange, detail: &mut Detail) {
     match exchange.health {
         Health::Expected(routine) => detail.fact("Expected", rich![routine.why()]),
         Health::Unanswered if exchange.fault.is_none() => {
-            detail.fact("Answer", Rich::toned(Tone::Bad, "none in the log"));
+            detail.fact("Answer", Rich::toned(Tone::Bad, "none found"));
         }
         _ => detail.fact("Error", fault(view, exchange)),
     }

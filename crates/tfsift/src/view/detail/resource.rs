@@ -69,7 +69,7 @@ pub(super) fn folded_call(view: &RunView, index: usize) -> Rich {
         return view.call_link(call.last());
     }
     let mut repeats =
-        number(call.exchanges.len()) + if call.kind == CallKind::Polls { " polls" } else { " attempts" };
+        number(call.exchanges.len()) + if call.kind == CallKind::Polls { " polls" } else { " times" };
     if let Some(took) = call.duration_ms() {
         repeats += masked!(" in {}", duration(took));
     }

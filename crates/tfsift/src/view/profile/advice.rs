@@ -53,12 +53,16 @@ impl CauseCard {
             CauseKind::Throttling => adviser.throttling(),
             CauseKind::Part(kind) => adviser.part(*kind),
         };
-        let is_of_graph = !matches!(cause.kind, CauseKind::Part(_) | CauseKind::Throttling);
+        let is_estimated = match cause.kind {
+            CauseKind::Part(kind) => super::is_estimated(kind, profile),
+            CauseKind::Throttling => false,
+            _ => !profile.is_exact(),
+        };
         Self {
             kind: cause.kind.name().into(),
             millis: cause.millis,
             title: prose(wording.title),
-            is_inferred: is_of_graph && !profile.is_exact(),
+            is_inferred: is_estimated,
             explanation: prose(wording.explanation),
             fix: prose(wording.fix),
             caution: wording.caution.map(prose),
@@ -266,13 +270,13 @@ impl Adviser<'_> {
             ),
             PartKind::Resources => (
                 "Resources took",
-                "This log does not show which of them held up the run.".into(),
+                "tfsift cannot tell from this log which of them held up the run.".into(),
                 self.more_detail(),
                 None,
             ),
             PartKind::Unknown => (
-                "This log does not account for",
-                "No line says what was happening in that time.".into(),
+                "tfsift cannot account for",
+                "It recognised no step in that time. The lines there may still say what was happening.".into(),
                 self.more_detail(),
                 None,
             ),
@@ -309,10 +313,15 @@ impl Adviser<'_> {
         };
         let (name, copies) = (self.code(&provider.name), configurations(provider));
         let explanation = masked!(
-            "{} started {} {}. Each process loads the provider's schema, and those of a plan or an apply also sign in.",
+            "{} started {} {}. Each process loads the provider's schema, and those of a plan or an apply also sign in.{}",
             self.tool,
             name,
-            Masked::count(provider.starts.len(), "time")
+            Masked::count(provider.starts.len(), "time"),
+            if self.profile.is_exact() {
+                ""
+            } else {
+                " The wait from a start to its first resource is counted too."
+            }
         );
         let major = provider.version.as_deref().and_then(release).map(|[major, ..]| major);
         let registration =

@@ -32,6 +32,7 @@ plain_data! {
         pub millis: Millis,
         /// Of the whole run.
         pub share: f32,
+        pub is_estimated: bool,
     }
 
     pub struct WhatIfRow {
@@ -85,8 +86,18 @@ impl TimeSummary {
 }
 
 fn parts(profile: &Profile) -> Vec<PartRow> {
-    let row = |(kind, millis)| PartRow { kind, millis, share: millis as f32 / profile.duration_ms as f32 };
+    let row = |(kind, millis)| PartRow {
+        kind,
+        millis,
+        share: millis as f32 / profile.duration_ms as f32,
+        is_estimated: is_estimated(kind, profile),
+    };
     profile.parts().map(row).collect()
+}
+
+/// Without a traced graph these parts get the time between other lines, which they may not have taken.
+fn is_estimated(kind: PartKind, profile: &Profile) -> bool {
+    matches!(kind, PartKind::Core | PartKind::ProviderStart | PartKind::State) && !profile.is_exact()
 }
 
 pub fn part_name(kind: PartKind) -> &'static str {
@@ -112,6 +123,11 @@ pub fn change_words(change: TimeChange) -> (&'static str, Masked, Masked) {
 }
 
 impl PartRow {
+    /// `~1.2 s`
+    pub fn time(&self) -> Masked {
+        masked!("{}{}", if self.is_estimated { "~" } else { "" }, duration(self.millis))
+    }
+
     /// `97%`
     pub fn percent(&self) -> Masked {
         if self.share < 0.01 { "<1%".into() } else { masked!("{:.0}%", self.share * 100.0) }
@@ -172,13 +188,15 @@ fn gap(run: &Run, profile: &Profile) -> Option<&'static str> {
     match run.lowest_level() {
         _ if profile.is_exact() || is_of_resources * 5 < profile.duration_ms => None,
         Some(Level::Trace) if run.has_core_entries => Some(
-            "This log lacks the graph that Terraform 0.12 and later write before each walk, so the path is an estimate.",
+            "No graph was found, so the path is an estimate. From 0.12 on, `TF_LOG=TRACE` logs one before each walk.",
         ),
         Some(Level::Debug) if run.has_core_entries => Some(
             "At DEBUG most resources have no line for their end, so these times are estimates. \
              `TF_LOG=TRACE` makes them exact.",
         ),
-        _ => Some("This log does not show what each resource waited for. `TF_LOG=TRACE` does."),
+        _ => Some(
+            "tfsift cannot tell from this log what each resource waited for. With `TF_LOG=TRACE` it can.",
+        ),
     }
 }
 

@@ -7,12 +7,15 @@ mod azcore;
 mod azuread;
 mod azurerm;
 mod cloudflare;
+mod core_client;
 mod databricks;
 mod gophercloud;
 mod retryable;
 mod sdk_dump;
 mod sdk_structured;
 mod wire_dump;
+
+pub(crate) use core_client::START as CORE_REQUEST;
 
 use super::parsed::{Dialect, ParsedHttp};
 use crate::read::entries::Message;
@@ -27,6 +30,7 @@ const ALL: &[Dialect] = &[
     azcore::DIALECT,
     databricks::DIALECT,
     retryable::DIALECT,
+    core_client::DIALECT,
     azuread::DIALECT,
     sdk_dump::DIALECT,
     cloudflare::DIALECT,
@@ -51,7 +55,8 @@ mod tests {
             let exchange =
                 log.runs[0].exchanges.last().unwrap_or_else(|| panic!("no call in {}", dialect.name));
             let parsed = (exchange.dialect, exchange.method.as_deref(), exchange.path(), exchange.status);
-            assert_eq!(parsed, (dialect.name, Some("GET"), "/things/a", Some(404)));
+            let status = (dialect.name != super::core_client::DIALECT.name).then_some(404);
+            assert_eq!(parsed, (dialect.name, Some("GET"), "/things/a", status));
         }
     }
 }
