@@ -78,6 +78,26 @@ test("console output that is dropped later joins the log, and the added words st
   await expect(app.dialog.getByRole("textbox")).toHaveValue("acme");
 });
 
+test("console output does not close a log that has some already, unless that is confirmed", async ({ app }) => {
+  await app.open(STARTED, "terraform.log");
+  await app.drop({ "console.txt": CONSOLE });
+  await expect(app.fileName).toHaveText("terraform.log + console.txt");
+  await app.drop({ "console.txt": CONSOLE });
+  await app.button("Keep this log").click();
+  await expect(app.fileName).toHaveText("terraform.log + console.txt");
+  await app.open(STARTED + CONSOLE, "both.log");
+  await app.drop({ "console.txt": CONSOLE });
+  await app.button("Open it by itself").click();
+  await expect(app.fileName).toHaveText("console.txt");
+});
+
+test("the browser asks before pasted console output is lost", async ({ app, page }) => {
+  await app.open(STARTED, "terraform.log");
+  await paste(page, CONSOLE);
+  await expect(app.fileName).toHaveText("terraform.log + Pasted text");
+  expect(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })))).toBe(false);
+});
+
 test("another run's console output does not join unasked", async ({ app }) => {
   const failed = STARTED + entry(12, "ERROR", 'vertex "null_resource.a" error: it broke');
   await app.open(failed, "terraform.log");

@@ -34,11 +34,11 @@ pub fn opening(opening: &Opening, open_name: Option<&str>, progress: Progress, s
         },
         Stage::Confirming(_) => html! {
             <div class="card task">
-                <h2>{ "Open the pasted text as a log?" }</h2>
+                <h2>{ if opening.is_pasted() { "Open the pasted text as a log?" } else { "This run takes no more console output. Open it by itself?" } }</h2>
                 <p>{ format!("That closes {}.", open_name.unwrap_or_default()) }</p>
                 <div class="task-end">
                     { button("Keep this log", send.reform(|_| Msg::Cancel)) }
-                    { styled_button("button primary", "Open the pasted text", send.reform(|_| Msg::Confirm)) }
+                    { styled_button("button primary", if opening.is_pasted() { "Open the pasted text" } else { "Open it by itself" }, send.reform(|_| Msg::Confirm)) }
                 </div>
             </div>
         },

@@ -48,7 +48,7 @@ pub enum Stage {
     Judging(Box<MainLog>),
     /// It could not tell, so the user is asked.
     Doubting(Box<MainLog>),
-    /// Pasted text has been read, and the user is asked whether to open it.
+    /// Pasted text, or console output that cannot be added, has been read. The user is asked whether to open it.
     Confirming(Box<MainLog>),
 }
 
@@ -62,11 +62,15 @@ impl Files {
     fn and(&self, more: Self) -> Self {
         let (files, members) =
             ([&self.files[..], &more.files].concat(), [&self.members[..], &more.members].concat());
-        Self { files, members, ..Self::default() }
+        Self { files, members, is_pasted: self.is_pasted || more.is_pasted, ..Self::default() }
     }
 }
 
 impl Opening {
+    pub fn is_pasted(&self) -> bool {
+        self.files.is_pasted
+    }
+
     pub fn names(&self) -> String {
         match &self.files.files[..] {
             [one] => one.name(),
@@ -125,7 +129,7 @@ impl Store {
 
     pub(super) fn opened(&mut self, answer: Result<Opened, String>) {
         let Some(mut opening) = self.opening.take() else { return };
-        let takes_console = self.state.as_ref().is_some_and(|state| state.overview.verdict.takes_console);
+        let has_log = self.state.as_ref().is_some_and(|state| state.summary.console_addresses.is_none());
         match answer {
             Ok(Opened::Members(members)) => {
                 self.opening = Some(Opening { members, stage: Stage::Choosing(None), ..opening });
@@ -139,9 +143,9 @@ impl Store {
                 });
             }
             Ok(Opened::Main(log)) if opening.purpose == Purpose::Extend => self.show_extended(opening, *log),
-            Ok(Opened::Main(mut log)) if takes_console && log.summary.console_addresses.is_some() => {
+            Ok(Opened::Main(log)) if has_log && log.summary.console_addresses.is_some() => {
                 if let Some((state, addresses)) =
-                    self.state.as_ref().zip(log.summary.console_addresses.take())
+                    self.state.as_ref().zip(log.summary.console_addresses.clone())
                 {
                     let then = self.send.reform(Msg::ConsoleJudged);
                     state
@@ -182,8 +186,12 @@ impl Store {
         let was_asked_for = is_addition
             || verdict.is_some_and(|it| it.no_findings.is_some() && it.outcome != Outcome::Succeeded);
         match is_own.or(was_asked_for.then_some(true)) {
-            Some(true) => self.extend_with(opening),
             Some(false) if !is_pasted && !is_addition => self.show(opening, *log),
+            // A second copy of the output would count each change twice.
+            _ if verdict.is_some_and(|it| !it.takes_console) => {
+                self.opening = Some(Opening { stage: Stage::Confirming(log), ..opening })
+            }
+            Some(true) => self.extend_with(opening),
             _ => self.opening = Some(Opening { stage: Stage::Doubting(log), ..opening }),
         }
     }
