@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use tfsift::model::{Attribution, Certainty};
+use tfsift::model::{Attribution, Certainty, Exchange};
 
-use crate::support::{open, path};
+use crate::support::{core_log, only_run, open, path, sent};
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -53,4 +53,51 @@ fn calls_go_to_the_resources_that_made_them() {
         writeln!(table, "{name}: {calls} calls, {tally:?}").unwrap();
     }
     insta::assert_snapshot!(table);
+}
+
+/// The owner of each call, in a log of AWS's older form. A line is an entry of core's, or an operation and its body.
+fn owners(script: &[&str]) -> Vec<Option<String>> {
+    let entry = |(line, second): (&&str, u32)| match line.split_once(' ').filter(|_| !line.starts_with('[')) {
+        Some((operation, body)) => {
+            let dump = |side, dump: &str| {
+                sent(second * 1000, &format!("[aws-sdk-go] DEBUG: {side} {operation} Details:\n{dump}"))
+            };
+            dump(
+                "Request",
+                &format!("---[ REQUEST POST-SIGN ]---\nPOST / HTTP/1.1\nHost: x.test\n\n{body}\n-----"),
+            ) + &dump("Response", "---[ RESPONSE ]---\nHTTP/1.1 200 OK\nServer: x\n\n-----")
+        }
+        None => format!("2024-05-01T10:00:{second:02}.000Z {line}\n"),
+    };
+    let entries: String = script.iter().zip(1..).map(entry).collect();
+    let run = only_run((core_log("1.1.8", "apply", &[]) + &entries).replace("provider-demo", "provider-aws"));
+    let owner =
+        |exchange: &Exchange| Some(run.resources[exchange.attribution.resource()?].address.to_string());
+    run.exchanges.iter().map(owner).collect()
+}
+
+#[test]
+fn a_groups_own_calls_are_not_those_of_its_rule() {
+    let script = [
+        "[DEBUG] aws_security_group_rule.a: applying the planned Delete change",
+        "ec2/RevokeSecurityGroupEgress Action=RevokeSecurityGroupEgress&GroupId=sg-1234",
+        "[DEBUG] aws_security_group.b: applying the planned Delete change",
+        "ec2/DeleteSecurityGroup Action=DeleteSecurityGroup&GroupId=sg-1234",
+    ];
+    assert_eq!(
+        owners(&script),
+        ["aws_security_group_rule.a", "aws_security_group.b"].map(|it| Some(it.into()))
+    );
+}
+
+#[test]
+fn one_name_in_two_services_is_two_objects() {
+    let script = [
+        "[DEBUG] Starting graph walk: walkPlan",
+        r#"logs/ListTagsLogGroup {"logGroupName":"shop"}"#,
+        "[DEBUG] Starting graph walk: walkApply",
+        "[DEBUG] aws_ecs_service.a: applying the planned Create change",
+        r#"ecs/CreateService {"serviceName":"shop"}"#,
+    ];
+    assert_eq!(owners(&script), [None, Some("aws_ecs_service.a".into())]);
 }

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use crate::model::{Exchange, Run, split_url};
-use crate::text::fingerprint;
+use crate::model::{EntryId, Exchange, Run, split_url};
+use crate::text::{Order, fingerprint};
 
 pub(super) struct CallGroup {
     pub exchanges: Vec<usize>,
@@ -87,14 +87,20 @@ pub(super) fn find(run: &Run, unowned: impl Iterator<Item = usize>) -> Vec<CallG
     let mut by_rpc: HashMap<&str, usize> = HashMap::default();
     // Objects and polling URLs, each within one phase.
     let mut by_name: HashMap<u64, usize> = HashMap::default();
+    let mut starts: Vec<(EntryId, &str)> = (run.resources.iter())
+        .flat_map(|resource| resource.steps.iter().map(|step| (step.start.entry, resource.resource_type())))
+        .collect();
+    starts.order_by_key(|&(entry, _)| entry);
     for number in unowned {
         let exchange = &run.exchanges[number];
+        // A log group and a cluster can have one name.
+        let service = exchange.operation.as_deref().and_then(|operation| Some(operation.split_once('/')?.0));
         let (group, object) = match &exchange.rpc {
             Some(rpc) => (*by_rpc.entry(&rpc.id).or_insert(groups.len()), None),
             None => {
                 let phase =
                     run.phases.partition_point(|phase| phase.start.entry < exchange.first_side().span.first);
-                let key = |name: &str| fingerprint((phase, name));
+                let key = |name: &str| fingerprint((phase, service, name));
                 let name = object_name(exchange);
                 let is_written = |group: &usize| run.exchanges[groups[*group].key].is_write();
                 // A create after a delete is the second half of a replacement.
@@ -102,6 +108,7 @@ pub(super) fn find(run: &Run, unowned: impl Iterator<Item = usize>) -> Vec<CallG
                     run.exchanges[groups[*group].key].is_delete()
                         && exchange.is_write()
                         && !exchange.is_delete()
+                        || is_owners_turn(run, &groups[*group], exchange, &starts)
                 };
                 let polled = || {
                     by_name
@@ -142,12 +149,13 @@ pub(super) fn find(run: &Run, unowned: impl Iterator<Item = usize>) -> Vec<CallG
                 {
                     by_name.insert(key(&alias.to_ascii_lowercase()), group);
                 }
-                (group, (!name.is_empty()).then(|| fingerprint(&name)))
+                (group, (!name.is_empty()).then(|| fingerprint((service, &name))))
             }
         };
         if group == groups.len() {
-            let object = object
-                .or_else(|| Some(fingerprint(Some(object_name(exchange)).filter(|name| name.len() > 1)?)));
+            let object = object.or_else(|| {
+                Some(fingerprint((service, &Some(object_name(exchange)).filter(|name| name.len() > 1)?)))
+            });
             groups.push(CallGroup { exchanges: Vec::new(), key: number, object });
         }
         let group = &mut groups[group];
@@ -157,4 +165,21 @@ pub(super) fn find(run: &Run, unowned: impl Iterator<Item = usize>) -> Vec<CallG
         group.exchanges.push(number);
     }
     groups
+}
+
+/// A rule's calls name its security group. Those that follow once the group's own step has begun are not the rule's.
+/// `starts` has each step's first entry and its resource's type, in order.
+fn is_owners_turn(run: &Run, group: &CallGroup, exchange: &Exchange, starts: &[(EntryId, &str)]) -> bool {
+    const LOOK_BACK: usize = 32;
+    // `DescribeSecurityGroups` is about a `securitygroup`.
+    let noun = |exchange: &Exchange| {
+        let words = exchange.action()?.get(1..)?.trim_start_matches(|it: char| it.is_ascii_lowercase());
+        Some(words.trim_end_matches('s').to_ascii_lowercase())
+    };
+    let key = &run.exchanges[group.key];
+    let Some(own) = noun(exchange).filter(|own| !own.is_empty() && key.is_write()) else { return false };
+    let last = group.exchanges.last().map_or(0, |&last| run.exchanges[last].last_side().span.first);
+    let begun = &starts[..starts.partition_point(|&(entry, _)| entry < exchange.first_side().span.first)];
+    let mut since = begun.iter().rev().take(LOOK_BACK).take_while(|&&(entry, _)| entry > last);
+    noun(key).as_ref() != Some(&own) && since.any(|(_, kind)| kind.replace('_', "").ends_with(&own))
 }
