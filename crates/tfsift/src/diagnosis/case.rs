@@ -108,7 +108,10 @@ impl<'a> Case<'a> {
     pub fn quote(&self) -> String {
         const TELLING: usize = 40;
         let message = self.parsed.message();
-        if self.parsed.by == Refuser::Api && (message.len() >= TELLING || self.exchange.is_some()) {
+        // Any item of a list may be the one that the finding is about.
+        if let Some((_, list)) = self.parsed.told().split_once(" errors occurred: * ") {
+            quote(&list.replace(" * ", "; "))
+        } else if self.parsed.by == Refuser::Api && (message.len() >= TELLING || self.exchange.is_some()) {
             quote(message)
         } else {
             quote(&self.parsed.told())

@@ -67,3 +67,11 @@ fn a_jobs_own_time_limit_is_named() {
         assert!(finding.explanation.contains("`demo_box.a`"), "{limit}");
     }
 }
+
+#[test]
+fn every_item_of_a_list_of_errors_is_quoted() {
+    let text = "Error: demo_box.a: waiting: last error: 2 errors occurred:\n\t* one: 502 Bad Gateway\n\t* two: it did not join\n";
+    let run = Log::from_text(text).unwrap().runs.remove(0);
+    let explanation = &run.findings()[0].explanation;
+    assert!(explanation.contains("“one: 502 Bad Gateway; two: it did not join”"), "{explanation}");
+}
