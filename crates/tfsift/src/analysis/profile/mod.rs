@@ -25,7 +25,7 @@ pub use path::split;
 pub use replay::WhatIf;
 pub use rpcs::rpc_groups;
 
-use crate::model::{Health, Millis, PluginStart, Profile, Run, Times};
+use crate::model::{Health, Millis, PluginStart, Profile, Provider, Run, Times};
 
 impl Run {
     /// A run with no times has none. Ask only once the run's analysis is complete, since the answer is kept.
@@ -68,4 +68,33 @@ impl Profile {
 /// The provider processes that began in a stretch of time.
 fn starts_between(run: &Run, from: Millis, to: Millis) -> impl Iterator<Item = &PluginStart> {
     run.providers.iter().flat_map(move |provider| provider.starts_between(from, to))
+}
+
+/// The most processes of a provider that ran together, each for a configuration of its own.
+/// It goes by the order of the lines, since older cores log whole seconds.
+pub(crate) fn most_at_once(provider: &Provider) -> u32 {
+    let lives = (provider.starts.iter())
+        .filter_map(|start| Some((start.start.entry.into(), start.exit.as_ref()?.at.entry.into())));
+    intervals::open_counts(lives).into_iter().map(|(_, open)| open).max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_processes_that_overlap_are_several_configurations() {
+        let path = "path=terraform-provider-demo_v1.2.3";
+        let line = |pid: &i32| match *pid {
+            ..0 => {
+                format!("2024/05/01 10:00:00 [DEBUG] plugin: plugin process exited: {path} pid={}\n", -pid)
+            }
+            _ => format!(
+                "2024/05/01 10:00:00 [DEBUG] plugin: starting plugin: {path}\n\
+                 2024/05/01 10:00:00 [DEBUG] plugin: plugin started: {path} pid={pid}\n"
+            ),
+        };
+        for (pids, most) in [([1, -1, 2, -2], 1), ([1, 2, -1, -2], 2)] {
+            let log = crate::Log::from_text(pids.iter().map(line).collect::<String>()).unwrap();
+            assert_eq!(super::most_at_once(&log.runs[0].providers[0]), most);
+        }
+    }
 }

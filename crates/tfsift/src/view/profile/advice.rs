@@ -2,7 +2,7 @@
 
 use super::path::{instance_name, split_words};
 use super::prose;
-use crate::analysis::profile::WhatIf;
+use crate::analysis::profile::{WhatIf, most_at_once};
 use crate::model::*;
 use crate::secrets::{Masked, masked};
 use crate::view::rich::{duration, number};
@@ -299,10 +299,6 @@ impl Adviser<'_> {
     /// The explanation and the fix.
     fn provider_starts(&self) -> (Masked, Masked) {
         let run = self.view.run;
-        let configurations = |provider: &Provider| {
-            let in_walk = |walk: &Walk| provider.starts_between(walk.from, walk.to).count();
-            self.profile.walks.iter().map(in_walk).max().unwrap_or(1)
-        };
         let start_up =
             |provider: &&Provider| provider.starts.iter().filter_map(PluginStart::startup_ms).sum::<Millis>();
         let Some(provider) = run.providers.iter().max_by_key(|it| (start_up(it), it.starts.len())) else {
@@ -311,7 +307,7 @@ impl Adviser<'_> {
                 self.more_detail(),
             );
         };
-        let (name, copies) = (self.code(&provider.name), configurations(provider));
+        let (name, copies) = (self.code(&provider.name), most_at_once(provider));
         let explanation = masked!(
             "{} started {} {}. Each process loads the provider's schema, and those of a plan or an apply also sign in.{}",
             self.tool,

@@ -185,7 +185,10 @@ fn is_notable(millis: Millis, profile: &Profile) -> bool {
 
 fn gap(run: &Run, profile: &Profile) -> Option<&'static str> {
     let is_of_resources = profile.part_ms(PartKind::Resources) + profile.part_ms(PartKind::Unknown);
-    match run.lowest_level() {
+    // Before 0.15 a stray TRACE line can get into a log at DEBUG.
+    let [traced, debugged, ..] = run.level_counts;
+    let is_stray = traced < debugged / 100 && run.release() >= Some([0, 12, 0]);
+    match if is_stray { Some(Level::Debug) } else { run.lowest_level() } {
         _ if profile.is_exact() || is_of_resources * 5 < profile.duration_ms => None,
         Some(Level::Trace) if run.has_core_entries => Some(
             "No graph was found, so the path is an estimate. From 0.12 on, `TF_LOG=TRACE` logs one before each walk.",
