@@ -139,6 +139,11 @@ impl Builder {
                 Step { is_refresh: true, action: Some(Action::Read), id, ..new_step },
                 cursors,
             ),
+            ResourceEvent::HasNoState => {
+                if let Some(step) = current(resource, false, |step| step.is_refresh && step.end.is_none()) {
+                    step.is_plan_only = true;
+                }
+            }
             ResourceEvent::NotRead => _ = resource.steps.pop_if(|step| step.is_refresh),
             ResourceEvent::Started { action, id } => {
                 start(resource, Step { action, id, ..new_step }, cursors)

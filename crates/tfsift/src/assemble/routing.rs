@@ -188,9 +188,9 @@ impl Runs {
     }
 
     /// Above INFO no banner parts one run from the next, so only time can.
-    fn follows_pause(&self, entry: &Arrival, run: u16) -> bool {
+    fn follows_pause(&mut self, entry: &Arrival, run: u16) -> bool {
         const MINUTE: u64 = 60_000;
-        let Some(run) = self.all.get(usize::from(run)).filter(|run| !run.facts.has_banner) else {
+        let Some(run) = self.all.get_mut(usize::from(run)).filter(|run| !run.facts.has_banner) else {
             return false;
         };
         let Some((last, now)) = run.facts.ended.zip(entry.time).filter(|_| entry.kind == EntryKind::Log)
@@ -199,18 +199,17 @@ impl Runs {
         };
         let pause = last.abs_diff(now);
         // After an error, a run only waits for what is already under way.
-        let failed_node =
-            run.last_error.as_ref().filter(|_| run.facts.level_counts[..Level::Warn as usize] == [0; 3]);
-        match failed_node {
-            // No node is visited twice.
-            Some(node)
-                if pause > 5000 && node.as_deref().is_some_and(|node| names_node(entry.text, node)) =>
-            {
-                true
-            }
-            Some(_) => pause > 15 * MINUTE,
-            None => pause > 6 * 60 * MINUTE,
+        let last_error = run.last_error.filter(|_| run.facts.level_counts[..Level::Warn as usize] == [0; 3]);
+        let Some(last_error) = last_error else { return pause > 6 * 60 * MINUTE };
+        // No node is visited twice.
+        let failed_before =
+            failed_node(entry.text).and_then(|node| run.failed_nodes.get(node.to_str().ok()?));
+        if failed_before.is_some_and(|then| then.abs_diff(now) > 5000) {
+            // A provider's report comes just before core's, and is of the new run.
+            run.facts.ended = Some(if pause > 5000 { last } else { last_error });
+            return true;
         }
+        pause > 15 * MINUTE
     }
 
     #[cold]
@@ -362,9 +361,8 @@ fn speaks_of_terraform(text: &[u8]) -> bool {
     banner::in_log(text).is_some() || WORDS.is_match(text.head(300))
 }
 
-fn names_node(text: &[u8], node: &str) -> bool {
-    let quoted = text.after("vertex \"").and_then(|rest| rest.cut("\" error: "));
-    quoted.is_some_and(|(name, _)| fields::unescape_quotes(name) == node.as_bytes())
+fn failed_node(text: &[u8]) -> Option<Vec<u8>> {
+    Some(fields::unescape_quotes(text.after("vertex \"")?.cut("\" error: ")?.0))
 }
 
 fn is_banner(entry: &Arrival) -> bool {

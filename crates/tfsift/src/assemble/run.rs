@@ -41,8 +41,9 @@ pub(crate) struct RunBuilder {
     /// The backend has announced its operation.
     has_operation: bool,
     test_file: Option<Text>,
-    /// Core has logged an error, last for this node.
-    pub(super) last_error: Option<Option<Text>>,
+    /// When core last logged an error, and when it did for each node.
+    pub(super) last_error: Option<Millis>,
+    pub(super) failed_nodes: HashMap<Text, Millis>,
     warning_numbers: HashMap<u64, usize>,
     clue_counts: HashMap<ClueKind, u32>,
 }
@@ -265,9 +266,10 @@ impl RunBuilder {
             _ if fact.is_console => true,
             ResourceEvent::Mentioned => self.mentioned.insert(fact.address.clone()),
             ResourceEvent::Queued { is_destroy } => self.queued.insert((fact.address.clone(), is_destroy)),
-            ResourceEvent::Returned | ResourceEvent::Finished { .. } | ResourceEvent::NotRead => {
-                self.begun.contains(&fact.address)
-            }
+            ResourceEvent::Returned
+            | ResourceEvent::Finished { .. }
+            | ResourceEvent::NotRead
+            | ResourceEvent::HasNoState => self.begun.contains(&fact.address),
             ResourceEvent::Unchanged => !self.facts.moved.is_empty(),
             ResourceEvent::Started { .. }
             | ResourceEvent::Refreshing { .. }
@@ -291,8 +293,9 @@ impl RunBuilder {
         let is_test = self.test_file.is_some();
         self.facts.has_concluded |= is_printed && report.is_error && !is_test;
         self.facts.has_error |= report.is_error;
-        if report.reporter == Reporter::Core {
-            self.last_error = Some(report.diagnostic.address.clone());
+        if report.reporter == Reporter::Core && !self.facts.has_banner {
+            self.last_error = report.diagnostic.time;
+            self.failed_nodes.extend(report.diagnostic.address.clone().zip(self.last_error));
         }
         self.facts.reports.push(report);
     }

@@ -122,6 +122,7 @@ fn read_prefixed(prefix: &[u8], rest: &[u8], line: &[u8], output: &mut Output) -
         }
         b"EvalReadState" => (rest.after("reading state for ")?, ResourceEvent::StateRead),
         b"EvalWriteState" => (rest.cut(" object for ")?.1, ResourceEvent::Returned),
+        b"refresh" => (rest.before(": no state, so not refreshing")?, ResourceEvent::HasNoState),
         b"apply" => (rest.before(": executing Apply")?, started(None)),
         _ => return None,
     };

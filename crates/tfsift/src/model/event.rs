@@ -122,6 +122,8 @@ pub(crate) enum ResourceEvent {
     },
     /// What looked like the start of a refresh was none.
     NotRead,
+    /// The refresh that began has no object to read, so the plan is all that follows.
+    HasNoState,
     Started {
         action: Option<Action>,
         id: Option<Text>,

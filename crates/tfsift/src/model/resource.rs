@@ -78,7 +78,8 @@ impl Resource {
 
     /// What was applied, or else planned. A resource that was only refreshed was read.
     pub fn action(&self) -> Option<Action> {
-        let was_only_read = !self.steps.is_empty() && self.steps.iter().all(|step| step.is_refresh);
+        let was_only_read =
+            !self.steps.is_empty() && self.steps.iter().all(|step| step.is_refresh && !step.is_plan_only);
         self.applied().or(self.planned.map(|(action, _)| action)).or(was_only_read.then_some(Action::Read))
     }
 
@@ -135,6 +136,8 @@ pub struct Step {
     pub action: Option<Action>,
     /// The read before planning, which changes nothing.
     pub is_refresh: bool,
+    /// It stands in the place of a refresh, for an object that does not exist yet.
+    pub is_plan_only: bool,
     pub start: Mark,
     pub end: Option<Mark>,
     pub duration_ms: Option<Millis>,

@@ -230,7 +230,11 @@ pub(super) fn marked_result(result: ResourceResult, is_inferred: bool) -> Rich {
 }
 
 pub(super) fn step_name(step: &Step) -> &'static str {
-    if step.is_refresh { "refresh" } else { step.action.map_or("apply", Action::name) }
+    match step.action {
+        _ if step.is_plan_only => "plan",
+        _ if step.is_refresh => "refresh",
+        action => action.map_or("apply", Action::name),
+    }
 }
 
 /// Terraform 0.11 prints a refresh without its module. It shows where one object turns up under both names.

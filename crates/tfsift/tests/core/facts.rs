@@ -423,3 +423,32 @@ fn a_report_does_not_take_a_providers_name_for_a_password() {
     tfsift::export::hide_unmarked(&mut log);
     assert_eq!(crate::support::report(&log)["providers"][0]["name"], "frobnitzer");
 }
+
+#[test]
+fn an_object_with_no_state_is_planned_and_not_read() {
+    let entries = [
+        "[TRACE] NodeAbstractResourceInstance.refresh for demo_box.a",
+        "[DEBUG] refresh: demo_box.a: no state, so not refreshing",
+        "[ERROR] vertex \"demo_box.a\" error: no size",
+    ];
+    let resource = only_run(core_log("1.9.8", "plan", &entries)).resources.remove(0);
+    assert_eq!((resource.action(), resource.steps[0].is_plan_only), (None, true));
+}
+
+#[test]
+fn above_info_any_node_that_fails_again_starts_a_run() {
+    let failed =
+        |time: &str, node: &str| format!("2024-05-01T10:{time}Z [ERROR] vertex \"{node}\" error: no\n");
+    let reported = "2024-05-01T10:09:00.000Z [ERROR] provider.terraform-provider-demo_v1.2.3: \
+                    Response contains error diagnostic: diagnostic_summary=no\n";
+    let text = [
+        failed("00:00.000", "demo_box.a[0]"),
+        failed("00:20.000", "demo_box.a[1]"),
+        failed("00:20.000", "demo_box.a (expand)"),
+        failed("03:00.000", "demo_box.a[0]"),
+        reported.into(),
+        failed("09:00.050", "demo_box.a[0]"),
+    ];
+    let runs = Log::from_text(text.concat()).unwrap().runs;
+    assert_eq!(runs.iter().map(|run| run.duration_ms().unwrap()).collect::<Vec<_>>(), [20_000, 0, 0]);
+}
