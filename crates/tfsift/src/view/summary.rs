@@ -483,8 +483,8 @@ pub(super) fn why_no_resources(run: &Run) -> Option<&'static str> {
     let is_early = run.release().is_some_and(|release| release < [0, 12, 0]);
     Some(match run.has_core_entries || run.has_console {
         true if is_early && !run.has_console => {
-            "tfsift recognised no change of a resource here. Before 0.12, those that were only read need \
-             `TF_LOG=TRACE`, and those only planned need the console output."
+            "tfsift recognised no step of a resource here, but some may have been changed: before 0.12, \
+             Terraform loses lines at every level but `TRACE`. The console output shows each."
         }
         true => {
             "tfsift recognised no step of a resource here. Some may still have been planned or read: \

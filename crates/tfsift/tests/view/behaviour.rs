@@ -197,3 +197,11 @@ fn a_chain_does_not_run_from_the_plan_into_the_apply() {
     let story = Overview::of(&session.view(0)).verdict.time.unwrap().causes[0].explanation.to_string();
     assert!(story.contains("Plan: `data.http.a`. Apply: `aws_vpc.b` → `aws_subnet.c`."), "{story}");
 }
+
+#[test]
+fn an_early_log_that_names_no_resource_does_not_deny_a_change() {
+    let log = "2018/10/18 13:40:33 [INFO] Terraform version: 0.11.7\n\
+               2018/10/18 13:40:37 [DEBUG] Starting graph walk: walkApply\n";
+    let overview = Overview::of(&Session::new(Log::from_text(log).unwrap()).view(0));
+    assert!(overview.sections.resources.why_empty.unwrap().to_string().contains("may have been changed"));
+}
