@@ -200,7 +200,7 @@ fn row([old, view]: &[RunView; 2], result: &Comparison, node: &Node) -> ChangesR
             change(view.text(&versions.name), before, after)
         }
         Node::Time(at) => {
-            let (name, before, after) = profile::change_words(result.time[at]);
+            let (name, before, after) = profile::change_words(result.time[at], [old.run, view.run]);
             change(rich![name], rich![before], rich![after])
         }
         Node::NewError(at) => {

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use tfsift::explore::compare::{self, BodyChanges, CallChange, Comparison, ErrorChange, Subject};
+use tfsift::model::Run;
 use tfsift::secrets::{Masked, masked};
 use tfsift::text::{collapse, shorten, words};
 use tfsift::view::detail::Line;
@@ -68,7 +69,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     } else {
         let [old, new] = [old, new].map(|side| RunView::new(side.log, side.run));
         let (most_rows, most_values) = if arguments.all { (usize::MAX, usize::MAX) } else { (20, 6) };
-        let mut printer = Printer { out: Terminal::default(), view: &new, most_rows, most_values };
+        let mut printer =
+            Printer { out: Terminal::default(), view: &new, old: old.run, most_rows, most_values };
         printer.run("Old", &old);
         printer.run("New", &new);
         printer.differences(&comparison);
@@ -82,6 +84,7 @@ struct Printer<'a> {
     out: Terminal,
     /// The new run.
     view: &'a RunView<'a>,
+    old: &'a Run,
     most_rows: usize,
     most_values: usize,
 }
@@ -104,7 +107,7 @@ impl Printer<'_> {
             printer.change(view.masked(&it.name), versions, [None; 2]);
         });
         self.section(profile::CHANGES, &comparison.time, |printer, &change| {
-            let (name, old, new) = profile::change_words(change);
+            let (name, old, new) = profile::change_words(change, [printer.old, view.run]);
             printer.change(name.into(), [old, new], [None; 2]);
         });
         self.section(changes::NEW_ERRORS, &comparison.new_errors, |printer, it| {

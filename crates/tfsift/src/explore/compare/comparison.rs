@@ -69,7 +69,7 @@ impl Comparison {
         let same =
             [(self.same_resources, "resource"), (self.same_calls, "call"), (self.same_errors, "error")];
         let same = same.map(|(amount, noun)| crate::text::words::count(amount, noun));
-        let lead = if self.has_differences() { "The same" } else { "No differences. The same" };
+        let lead = if self.has_differences() { "The same" } else { "No differences were found. The same" };
         format!("{lead} in both, ids and times apart: {}.", same.join(", "))
     }
 

@@ -100,6 +100,10 @@ fn is_estimated(kind: PartKind, profile: &Profile) -> bool {
     matches!(kind, PartKind::Core | PartKind::ProviderStart | PartKind::State) && !profile.is_exact()
 }
 
+fn marked(millis: Millis, is_estimated: bool) -> Masked {
+    masked!("{}{}", if is_estimated { "~" } else { "" }, duration(millis))
+}
+
 pub fn part_name(kind: PartKind) -> &'static str {
     match kind {
         PartKind::Install => "Installing",
@@ -113,11 +117,15 @@ pub fn part_name(kind: PartKind) -> &'static str {
 }
 
 /// What changed, and its old and new values.
-pub fn change_words(change: TimeChange) -> (&'static str, Masked, Masked) {
+pub fn change_words(change: TimeChange, [old, new]: [&Run; 2]) -> (&'static str, Masked, Masked) {
+    let part =
+        |run: &Run, kind, millis| marked(millis, run.profile().is_some_and(|it| is_estimated(kind, it)));
     match change {
         TimeChange::Duration { old_ms, new_ms } => ("The whole run", duration(old_ms), duration(new_ms)),
         TimeChange::Parallelism { old, new } => ("-parallelism", masked!("{}", old), masked!("{}", new)),
-        TimeChange::Part { kind, old_ms, new_ms } => (part_name(kind), duration(old_ms), duration(new_ms)),
+        TimeChange::Part { kind, old_ms, new_ms } => {
+            (part_name(kind), part(old, kind, old_ms), part(new, kind, new_ms))
+        }
         TimeChange::Queue { old_ms, new_ms } => ("Waiting for a slot", duration(old_ms), duration(new_ms)),
     }
 }
@@ -125,7 +133,7 @@ pub fn change_words(change: TimeChange) -> (&'static str, Masked, Masked) {
 impl PartRow {
     /// `~1.2 s`
     pub fn time(&self) -> Masked {
-        masked!("{}{}", if self.is_estimated { "~" } else { "" }, duration(self.millis))
+        marked(self.millis, self.is_estimated)
     }
 
     /// `97%`

@@ -37,8 +37,8 @@ pub(crate) fn notable_instances(profile: &Profile) -> impl Iterator<Item = (&Pat
 /// is still not notable.
 pub fn rows(view: &RunView, profile: &Profile) -> Vec<PathRow> {
     let has_row = |step: &PathStep| step.instance.is_some() && is_notable(step.millis(), profile);
-    let row = |millis, name| PathRow {
-        took: Took::exactly(millis),
+    let row = |millis, name, kind| PathRow {
+        took: Took { is_estimated: super::is_estimated(kind, profile), ..Took::exactly(millis) },
         name: Rich::muted(name),
         remarks: Vec::new(),
         line: None,
@@ -46,7 +46,7 @@ pub fn rows(view: &RunView, profile: &Profile) -> Vec<PathRow> {
     let mut rows = Vec::new();
     for steps in profile.path.chunk_by(|one, other| !has_row(one) && !has_row(other)) {
         if let Some(instance) = steps[0].instance.as_ref().filter(|_| has_row(&steps[0])) {
-            let mut row = row(steps[0].millis(), Masked::new());
+            let mut row = row(steps[0].millis(), Masked::new(), steps[0].kind);
             row.describe(view, profile, instance);
             rows.push(row);
             continue;
@@ -58,7 +58,7 @@ pub fn rows(view: &RunView, profile: &Profile) -> Vec<PathRow> {
                 _ => part_name(kind).into(),
             };
             let millis = of_kind().map(PathStep::millis).sum();
-            rows.extend(is_notable(millis, profile).then(|| row(millis, name)));
+            rows.extend(is_notable(millis, profile).then(|| row(millis, name, kind)));
         }
     }
     rows
