@@ -50,7 +50,7 @@ test("the remedy can be copied", async ({ app }) => {
 test("a healthy run says so, and an empty section says what to set", async ({ app }) => {
   await app.openRecorded("info-level");
   await app.section("HTTP traffic").click();
-  await expect(app.main).toContainText("This log is at INFO; HTTP needs TF_LOG=DEBUG");
+  await expect(app.main).toContainText("This log is at INFO; most providers log HTTP only under TF_LOG=DEBUG");
   await app.openRecorded("kubernetes-apply");
   await expect(app.verdict).toContainText("This run finished with no error in the log");
 });

@@ -303,7 +303,7 @@ impl RunBuilder {
     /// Warnings repeat by the thousand, so they are folded as they come.
     fn add_warning(&mut self, warning: Diagnostic) {
         let warnings = &mut self.facts.warnings;
-        let key = fingerprint((&warning.summary, &warning.address));
+        let key = fingerprint((&warning.summary, &warning.address, &warning.detail));
         let number = *self.warning_numbers.entry(key).or_insert(warnings.len());
         match warnings.get_mut(number) {
             Some(known) => known.spans.extend(warning.spans),

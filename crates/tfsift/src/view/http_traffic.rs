@@ -255,7 +255,9 @@ fn folded(view: &RunView, scale: Scale, index: usize) -> CallRow {
     let (last, times) = (&view.run.exchanges[call.last()], call.exchanges.len());
     let repeats = match last.status {
         _ if call.kind == CallKind::Polls => masked!("{} polls", number(times)),
-        Some(status) if !std::ptr::eq(shown, last) => masked!("{}, then {}", number(times - 1), status),
+        Some(_) if !std::ptr::eq(shown, last) => {
+            masked!("{}, then {}", number(times - 1), call_status(last).to_masked())
+        }
         _ => number(times),
     };
     let row = CallRow::of(view, scale, shown, call.started, call.duration_ms());

@@ -111,6 +111,10 @@ fn no_detail_is_lost_among_diagnostics_of_one_summary() {
     let rows = warned.runs[0].warnings.iter().map(|it| (it.detail.as_deref().unwrap(), it.spans.len()));
     assert_eq!(Vec::from_iter(rows), [("use a", 2), ("use b", 1)]);
 
+    let logged =
+        log("plan", &["a", "b"].map(|why| at(1.0, &format!("[WARN] {PLUGIN} lost it: error={why}"))));
+    assert_eq!(logged.runs[0].warnings.len(), 2);
+
     let by_core = at(1.0, "[ERROR] vertex \"demo_box.a\" error: Bad argument");
     let failed = log("plan", &[diagnostic("error", "use a"), diagnostic("error", "use b"), by_core]);
     assert_eq!(failed.runs[0].errors[0].detail.as_deref(), Some("use a\n\nuse b"));

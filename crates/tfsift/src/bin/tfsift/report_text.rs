@@ -89,7 +89,7 @@ pub fn verdict(out: &mut Terminal, verdict: &Verdict) {
         }
         Some(time) => {
             out.blank_line();
-            out.line(0, [(BOLD, "Time: ".into()), (PLAIN, time.causes[0].title.to_masked())]);
+            out.line(0, [(BOLD, "Time: ".into()), (PLAIN, time.title())]);
         }
         None => {}
     }

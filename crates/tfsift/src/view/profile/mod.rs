@@ -70,10 +70,14 @@ impl TimeVerdict {
         Self::of(view)
     }
 
+    /// The bottleneck.
+    pub fn title(&self) -> Masked {
+        self.causes[0].title.to_masked() + if self.causes[0].is_inferred { " (inferred)" } else { "" }
+    }
+
     /// The bottleneck and its fix.
     pub fn line(&self) -> Masked {
-        let cause = &self.causes[0];
-        masked!("{}. {}", cause.title.to_masked(), cause.fix.to_masked())
+        masked!("{}. {}", self.title(), self.causes[0].fix.to_masked())
     }
 }
 
