@@ -6,15 +6,14 @@ use crate::model::event::RunEvent;
 use crate::read::entries::Message;
 use crate::text::Scan;
 
+pub(super) const STATE_FILE: &str = "statemgr.Filesystem: ";
 const UNLOCKING: &str = "statemgr.Filesystem: unlocking ";
 
-pub(super) fn is_wanted_at_trace(text: &[u8]) -> bool {
-    text.starts_with(UNLOCKING.as_bytes()) || is_rescue(text)
-}
+pub(super) const WANTED_AT_TRACE: [&str; 1] = [UNLOCKING];
 
 /// Core writes this file when the backend has refused the state.
-fn is_rescue(text: &[u8]) -> bool {
-    text.starts_with(b"statemgr.Filesystem: ") && text.ends_with(b" errored.tfstate")
+pub(super) fn is_rescue(text: &[u8]) -> bool {
+    text.starts_with(STATE_FILE.as_bytes()) && text.ends_with(b" errored.tfstate")
 }
 
 /// A retry's line is a failed attempt too, so this takes no message away from the HTTP dialects.

@@ -53,7 +53,7 @@ pub(super) fn read(message: &Message, output: &mut Output) -> Option<()> {
     } else if line.starts_with(b"backend/local: writing plan output") {
         output.run(RunEvent::PlanWritten(clue_text(line)));
     } else {
-        static BY_START: LazyLock<Starts<ClueKind>> = LazyLock::new(|| Starts::new(&CLUES));
+        static BY_START: LazyLock<Starts<ClueKind>> = LazyLock::new(|| Starts::new(CLUES));
         let (_, kind) = BY_START.find(line)?;
         output.clue(*kind, line);
     }

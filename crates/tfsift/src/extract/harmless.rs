@@ -36,7 +36,7 @@ const KNOWN: [(&str, &str); 16] = [
 
 pub(super) fn read(message: &Message, output: &mut Output) -> bool {
     let text = message.text;
-    static BY_START: LazyLock<Starts<&str>> = LazyLock::new(|| Starts::new(&KNOWN));
+    static BY_START: LazyLock<Starts<&str>> = LazyLock::new(|| Starts::new(KNOWN));
     let Some(&(what, why)) = BY_START.find(text) else { return false };
     // Only lines that someone hunting for an error would stop at are worth explaining.
     let line = text.first_line();

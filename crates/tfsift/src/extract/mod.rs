@@ -28,12 +28,29 @@ mod ui_json;
 
 pub(crate) use output::Output;
 
+use std::sync::LazyLock;
+
 use crate::model::{Level, Origin};
 use crate::read::entries::Message;
-use crate::text::{Scan, Text, finder};
+use crate::text::{Scan, Starts, Text, finder};
 
 /// A line of references this long is read only for the graph.
 const LONG_REFERENCES: usize = 1000;
+
+/// Whether a line with a given start is wanted.
+type Test = fn(&[u8]) -> bool;
+
+/// How core's TRACE entries begin, where an extractor reads them.
+static WANTED_AT_TRACE: LazyLock<Starts<Test>> = LazyLock::new(|| {
+    let always = (resource_log::WANTED_AT_TRACE.into_iter())
+        .chain(backend_log::WANTED_AT_TRACE)
+        .chain(http::WANTED_AT_TRACE)
+        .chain(plugin_log::WANTED_AT_TRACE)
+        .chain(timing_log::wanted_at_trace());
+    let sometimes: [(_, Test); 2] =
+        [(backend_log::STATE_FILE, backend_log::is_rescue), (timing_log::DUMP, timing_log::is_last_dump)];
+    Starts::new(always.map(|start| (start, (|_| true) as Test)).chain(sometimes))
+});
 
 /// Whether an entry that begins like this is worth putting together and reading.
 #[inline(always)]
@@ -48,11 +65,7 @@ pub(crate) fn is_wanted(origin: Origin, level: Option<Level>, text: &[u8]) -> bo
                 || timing_log::is_start_of_visit(text)
         }
         Some(Level::Trace) => {
-            text.starts_with_any(&resource_log::WANTED_AT_TRACE)
-                || backend_log::is_wanted_at_trace(text)
-                || text.starts_with_any(&plugin_log::WANTED_AT_TRACE)
-                || timing_log::is_wanted_at_trace(text)
-                || http::is_wanted_at_trace(text)
+            WANTED_AT_TRACE.find(text).is_some_and(|(_, is_wanted)| is_wanted(text))
                 || eval_tree::is_wanted_at_trace(text)
         }
         _ => {

@@ -9,7 +9,7 @@ use crate::model::{Level, Mark, Origin};
 use crate::read::entries::Message;
 use crate::text::{Scan, Text, finder, fingerprint, text};
 
-const DUMP: &str = "Completed graph transform";
+pub(super) const DUMP: &str = "Completed graph transform";
 const REFERENCES: &str = "ReferenceTransformer: \"";
 const LOADING_CONFIGURATION: &str = "backend/local: populating backend.";
 
@@ -31,11 +31,8 @@ const ACTIVITIES: [(&str, Activity); 6] = [
     ("command: asking for input: ", Activity::Prompt),
 ];
 
-/// Whether one of core's TRACE entries that begins like this is read here.
-pub(super) fn is_wanted_at_trace(line: &[u8]) -> bool {
-    line.starts_with_any(&HAS_SLOT)
-        || line.starts_with(LOADING_CONFIGURATION.as_bytes())
-        || line.after(DUMP).is_some_and(is_last_dump)
+pub(super) fn wanted_at_trace() -> impl Iterator<Item = &'static str> {
+    HAS_SLOT.into_iter().chain([LOADING_CONFIGURATION])
 }
 
 /// Of a line that begins with `vertex`. Only a start ends with the node's type.
@@ -45,8 +42,9 @@ pub(super) fn is_start_of_visit(line: &[u8]) -> bool {
 
 /// Some versions dump the graph after each step that changes it. The root is added last, and then the
 /// graph is reduced.
-fn is_last_dump(rest: &[u8]) -> bool {
+pub(super) fn is_last_dump(line: &[u8]) -> bool {
     const LAST_STEPS: [&str; 3] = [".TransitiveReduction", ".CloseRootModule", ".Root"];
+    let Some(rest) = line.after(DUMP) else { return false };
     let step = rest.first_line().before("Transformer with new graph:");
     rest.starts_with(b":")
         || step.is_some_and(|step| LAST_STEPS.iter().any(|it| step.ends_with(it.as_bytes())))

@@ -2,13 +2,13 @@
 
 use super::Scan;
 
-pub(crate) struct Starts<T: 'static> {
+pub(crate) struct Starts<T> {
     /// The rows, by the low bits of their first byte.
-    buckets: [Vec<&'static (&'static str, T)>; 64],
+    buckets: [Vec<(&'static str, T)>; 64],
 }
 
 impl<T> Starts<T> {
-    pub fn new(rows: &'static [(&'static str, T)]) -> Self {
+    pub fn new(rows: impl IntoIterator<Item = (&'static str, T)>) -> Self {
         let mut buckets = [const { Vec::new() }; 64];
         for row in rows {
             buckets[usize::from(row.0.as_bytes()[0] % 64)].push(row);
@@ -17,8 +17,8 @@ impl<T> Starts<T> {
     }
 
     /// The first row that `line` begins with.
-    pub fn find(&self, line: &[u8]) -> Option<&'static (&'static str, T)> {
+    pub fn find(&self, line: &[u8]) -> Option<&(&'static str, T)> {
         let bucket = &self.buckets[usize::from(line.first()? % 64)];
-        bucket.iter().copied().find(|(words, _)| line.head(words.len()).equals(words.as_bytes()))
+        bucket.iter().find(|(words, _)| line.head(words.len()).equals(words.as_bytes()))
     }
 }

@@ -12,16 +12,14 @@ use super::{Output, acceptance};
 use crate::model::event::Event;
 use crate::model::{HttpMessage, Level, Origin};
 use crate::read::entries::Message;
-use crate::text::{Text, text};
+use crate::text::{Scan, Text, text};
 
-pub(super) fn is_wanted_at_trace(text: &[u8]) -> bool {
-    text.starts_with(dialects::CORE_REQUEST.as_bytes())
-}
+pub(super) const WANTED_AT_TRACE: [&str; 1] = [dialects::CORE_REQUEST];
 
 /// Returns whether the message was about HTTP.
 pub(super) fn read(message: &Message, provider: Option<&Text>, output: &mut Output) -> bool {
     let is_core_trace = message.level == Some(Level::Trace) && message.origin == Origin::Core;
-    if message.origin == Origin::Ui || is_core_trace && !is_wanted_at_trace(message.text) {
+    if message.origin == Origin::Ui || is_core_trace && !message.text.starts_with_any(&WANTED_AT_TRACE) {
         return false;
     }
     let tested = acceptance::provider_message(message);

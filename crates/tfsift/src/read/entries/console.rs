@@ -255,7 +255,7 @@ pub(crate) fn read(line: &[u8]) -> Option<Console<'_>> {
     {
         return Some(Console::Diagnostic);
     }
-    static BY_START: LazyLock<Starts<Notice>> = LazyLock::new(|| Starts::new(NOTICES));
+    static BY_START: LazyLock<Starts<Notice>> = LazyLock::new(|| Starts::new(NOTICES.iter().copied()));
     match BY_START.find(line) {
         Some((_, notice)) => Some(Console::Notice(*notice)),
         None => progress(line),
