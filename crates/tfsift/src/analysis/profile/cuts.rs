@@ -2,11 +2,14 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashSet;
+
 use super::replay::Replay;
 use super::{graph, names};
 use crate::extract::address::is_resource;
 use crate::model::{Action, Cut, Millis, Node, NodeKind, PathInstance, PathStep, Profile};
 use crate::text::Order;
+use crate::threads;
 
 /// Each costs a replay.
 const MOST_TRIED: usize = 8;
@@ -31,7 +34,9 @@ pub(super) fn best(profile: &Profile) -> Option<Cut> {
     links.order_by_key(|link| Reverse(link.most_gain));
     let replay = Replay::of(walk);
     let as_it_was = replay.length(profile.parallelism);
-    let cuts = links.iter().take(MOST_TRIED).map(|link| {
+    let mut tried = HashSet::default();
+    let distinct = links.iter().take(MOST_TRIED).filter(|link| tried.insert(link.sides()));
+    let cuts = threads::map(distinct.collect(), |link| {
         let (waiter, awaited) = link.sides();
         let without = replay.with_needs(&needs_without(&walk.nodes, waiter, awaited));
         Cut {
@@ -41,7 +46,9 @@ pub(super) fn best(profile: &Profile) -> Option<Cut> {
             duration_ms: profile.duration_ms - replay.gain(as_it_was, without.length(profile.parallelism)),
         }
     });
-    cuts.min_by_key(|cut| cut.duration_ms).filter(|cut| cut.duration_ms * 20 < profile.duration_ms * 19)
+    cuts.into_iter()
+        .min_by_key(|cut| cut.duration_ms)
+        .filter(|cut| cut.duration_ms * 20 < profile.duration_ms * 19)
 }
 
 fn links(profile: &Profile, walk: usize) -> Vec<Link<'_>> {

@@ -1,9 +1,11 @@
 //! `tfsift report`
 
+use std::ffi::OsStr;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use tfsift::model::{Outcome, Run};
 
 use crate::Failure;
@@ -27,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "ADDRESS", conflicts_with = "json")]
     resource: Option<String>,
     /// Exit with 1 if any run (or the one named by --run) is like this. Takes a list
-    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = clap::builder::PossibleValuesParser::new(conditions()), hide_possible_values = true, long_help = FAIL_ON)]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = Conditions, hide_possible_values = true, long_help = FAIL_ON)]
     fail_on: Vec<String>,
 }
 
@@ -35,8 +37,29 @@ const FAIL_ON: &str = "Exit with 1 if any run (or the one named by --run) is lik
     `failed`, `cut-off` or `unknown` for that outcome, `finding` for any finding, \
     or a kind of finding such as `forces-replacement`";
 
+/// The values of `--fail-on`. They are listed only when needed, since that reads the catalogue.
+#[derive(Clone)]
+struct Conditions;
+
 fn conditions() -> impl Iterator<Item = &'static str> {
     ["failed", "cut-off", "unknown", "finding"].into_iter().chain(tfsift::finding_kinds())
+}
+
+impl TypedValueParser for Conditions {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        PossibleValuesParser::new(conditions()).parse_ref(command, flag, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(conditions().map(PossibleValue::new)))
+    }
 }
 
 fn meets(run: &Run, condition: &str) -> bool {

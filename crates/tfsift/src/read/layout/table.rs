@@ -115,9 +115,17 @@ fn rows_of_one_width(sample: Sample, delimiter: u8) -> Option<Vec<ByteRecord>> {
             }
             rows.clear();
         }
+        // One column is a table only if its cells are quoted, so a log with no delimiter need not be read on.
+        if number == MOST_TITLE_ROWS + 1 && row.len() == 1 && !has_line_in_quotes(sample) {
+            return None;
+        }
         rows.push(row);
     }
     (rows.len() > 1).then_some(rows)
+}
+
+fn has_line_in_quotes(sample: Sample) -> bool {
+    sample.bytes.starts_with(b"\"") || sample.bytes.contains_str("\n\"")
 }
 
 fn is_header(row: &ByteRecord) -> bool {
