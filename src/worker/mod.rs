@@ -31,6 +31,10 @@ pub fn run(rehearsals: Vec<File>) {
             if next.is_some() {
                 break;
             }
+            if pass == 0 {
+                // This reads the catalogue, which nearly every log needs.
+                _ = tfsift::finding_kinds();
+            }
             // Functions are compiled in turn, and opening is needed before searching.
             open::rehearse(file, (pass >= WARM_UP_PASSES / 2).then(|| &*query)).await;
         }
