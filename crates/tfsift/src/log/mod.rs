@@ -22,9 +22,8 @@ use owners::Owners;
 use crate::extract::http;
 use crate::model::*;
 use crate::read::entries::index::Index;
-use crate::read::entries::{Admission, Arrival, EntryText, Framer, Message, Sink};
+use crate::read::entries::{Admission, Arrival, EntryText, Framing, Message, Sink};
 use crate::read::input::{ByteSource, Input};
-use crate::read::lines::Splitter;
 use crate::read::lines::wrappers::Wrappers;
 use crate::read::notice::FormNotice;
 use crate::read::refusal::Refusal;
@@ -166,16 +165,12 @@ impl Log {
         const CHUNK: u64 = 1 << 20;
         let first = self.entry(span.first);
         let end = self.entry(span.last).bytes.end;
-        let (mut splitter, mut framer) =
-            (Splitter::default(), Framer::trusting(&self.sources[first.source].wrappers));
+        let mut framing = Framing::trusting(&self.sources[first.source].wrappers);
         let mut sink = FirstMessage { entries: 0, first: None, read, result: None };
         for start in (first.bytes.start..end).step_by(CHUNK as usize) {
-            splitter.push(&self.read(first.source, start..end.min(start + CHUNK))?, |line| {
-                framer.line(line, &mut sink)
-            });
+            framing.push(&self.read(first.source, start..end.min(start + CHUNK))?, &mut sink);
         }
-        splitter.finish(|line| framer.line(line, &mut sink));
-        framer.finish(&mut sink);
+        framing.finish(&mut sink);
         Ok(sink.result)
     }
 

@@ -11,10 +11,9 @@ use std::sync::Arc;
 use super::pass::{Numbering, Pass};
 use super::{Log, Source};
 use crate::assemble::{self, AssembledRun, Assembler};
-use crate::read::entries::Framer;
+use crate::read::entries::{Framing, SourceEnd};
 use crate::read::input::{self, Input, Unpacked};
 use crate::read::limits;
-use crate::read::lines::Splitter;
 use crate::read::notice::FormNotice;
 use crate::read::refusal::Refusal;
 use crate::text::Scan;
@@ -27,8 +26,7 @@ use crate::{analysis, diagnosis, threads};
 pub struct Reader {
     pass: Pass,
     sources: Vec<Source>,
-    splitter: Splitter,
-    framer: Framer,
+    framing: Framing,
     head: Vec<u8>,
     runs_before: usize,
     forgets_text: bool,
@@ -71,7 +69,7 @@ impl Reader {
         self.kept_bytes += unpacked.kept_bytes;
         match unpacked.damage {
             _ if self.kept_bytes > limits::KEPT_BYTES => Err(Refusal::TooLargeUnpacked),
-            Some(damage) if self.splitter.lines() == 0 => Err(Refusal::BadArchive(damage)),
+            Some(damage) if self.framing.lines() == 0 => Err(Refusal::BadArchive(damage)),
             _ => self.end_source(input, job, unpacked),
         }
     }
@@ -90,10 +88,10 @@ impl Reader {
 
     /// Takes the next chunk of a plain source. Where chunks are cut does not matter.
     pub fn push(&mut self, chunk: &[u8]) -> Result<(), Refusal> {
-        let Self { splitter, framer, pass, head, .. } = self;
+        let Self { framing, pass, head, .. } = self;
         keep_head(head, chunk);
-        splitter.push(chunk, |line| framer.line(line, pass));
-        Extent::of(splitter, head).check(&pass.assembler)
+        framing.push(chunk, pass);
+        Extent::of(framing.size(), head).check(&pass.assembler)
     }
 
     /// Ends a plain source, all of which has been pushed.
@@ -102,7 +100,7 @@ impl Reader {
     }
 
     pub fn progress(&self) -> Progress {
-        Progress { bytes: self.splitter.size(), entries: self.pass.numbering.log_entries }
+        Progress { bytes: self.framing.size(), entries: self.pass.numbering.log_entries }
     }
 
     fn has_terraform(&self) -> bool {
@@ -111,46 +109,35 @@ impl Reader {
 
     fn end_source(&mut self, input: &Input, job: usize, unpacked: Unpacked) -> Result<(), Refusal> {
         let Unpacked { text, damage, mut notices, .. } = unpacked;
-        let (mut splitter, mut framer, head) = (
-            std::mem::take(&mut self.splitter),
-            std::mem::take(&mut self.framer),
-            std::mem::take(&mut self.head),
-        );
-        let pass = &mut self.pass;
-        let mut ends_mid_line = false;
-        splitter.finish(|line| {
-            ends_mid_line = true;
-            framer.line(line, pass);
-        });
-        framer.finish(pass);
-        let assembler = &mut pass.assembler;
+        let SourceEnd { size, lines, ends_mid_line, zone, wrappers } =
+            std::mem::take(&mut self.framing).finish(&mut self.pass);
+        let (assembler, head) = (&mut self.pass.assembler, std::mem::take(&mut self.head));
         let capture = assembler.runs.capture();
-        assembler.end_source(splitter.size(), splitter.lines());
+        assembler.end_source(size, lines);
         let runs = &assembler.runs.all[std::mem::replace(&mut self.runs_before, assembler.runs.all.len())..];
         // A few pasted lines with an error in them are what someone has to go on, whoever wrote them.
-        let is_pasted_error =
-            splitter.lines() < limits::PASTED_LINES && runs.iter().any(|run| run.facts.has_concluded);
+        let is_pasted_error = lines < limits::PASTED_LINES && runs.iter().any(|run| run.facts.has_concluded);
         if !runs.iter().any(|run| run.facts.is_terraform) {
             match input::refuse_other_text(&head) {
                 Refusal::NotALog if is_pasted_error => {}
                 refusal => return Err(damage.map_or(refusal, Refusal::BadArchive)),
             }
         }
-        if framer.wrappers().learned.has_quoted_lines() {
+        if wrappers.learned.has_quoted_lines() {
             notices.push(FormNotice::QuotedLines);
         }
         self.sources.push(Source {
             name: input.name.clone(),
             member: input.member().map(|member| member.name.clone()),
-            size: splitter.size(),
-            lines: splitter.lines(),
-            zone: framer.zone(),
+            size,
+            lines,
+            zone,
             damage,
             capture,
             job,
             notices,
             ends_mid_line,
-            wrappers: framer.wrappers(),
+            wrappers,
             text,
         });
         Ok(())
@@ -228,10 +215,10 @@ struct Extent {
 }
 
 impl Extent {
-    fn of(splitter: &Splitter, head: &[u8]) -> Self {
+    fn of(size: u64, head: &[u8]) -> Self {
         // A log can hold binary bodies, but not before its first entry.
-        let seems_binary = splitter.size() > 1 << 20 && head.contains(&0);
-        Self { size: splitter.size(), without_runs: seems_binary.then(|| input::refuse_other_text(head)) }
+        let seems_binary = size > 1 << 20 && head.contains(&0);
+        Self { size, without_runs: seems_binary.then(|| input::refuse_other_text(head)) }
     }
 
     fn check(&mut self, assembler: &Assembler) -> Result<(), Refusal> {

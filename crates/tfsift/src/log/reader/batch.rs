@@ -7,9 +7,8 @@ use crate::assemble::Assembler;
 use crate::extract::{self, Output};
 use crate::log::pass::Numbering;
 use crate::model::{EntryId, Level, Logger};
-use crate::read::entries::{Admission, Arrival, Framer, Message, Sink, console};
+use crate::read::entries::{Admission, Arrival, Framing, Message, Sink, console};
 use crate::read::input::Block;
-use crate::read::lines::Splitter;
 use crate::secrets::Collector;
 
 #[derive(Default)]
@@ -77,9 +76,9 @@ impl KeptMessage {
 }
 
 impl Batch {
-    pub fn frame(&mut self, splitter: &mut Splitter, framer: &mut Framer, numbering: &mut Numbering) {
+    pub fn frame(&mut self, framing: &mut Framing, numbering: &mut Numbering) {
         let mut recorder = Recorder { block: &self.block.text, calls: &mut self.calls, numbering };
-        splitter.push(&self.block.text, |line| framer.line(line, &mut recorder));
+        framing.push(&self.block.text, &mut recorder);
         self.loggers = numbering.loggers.all.clone();
     }
 

@@ -20,14 +20,14 @@ impl Reader {
         input: &Input,
         on_progress: &mut dyn FnMut(Progress),
     ) -> Result<Unpacked, Refusal> {
-        let Self { splitter, framer, head, pass: Pass { numbering, assembler, .. }, .. } = self;
+        let Self { framing, head, pass: Pass { numbering, assembler, .. }, .. } = self;
         input.fetch_blocks(!self.forgets_text, |fetch| {
             threads::in_stages(
                 |job: &mut Job| fetch(&mut job.batch.block),
                 |job| {
                     keep_head(head, &job.batch.block.text);
-                    job.batch.frame(splitter, framer, numbering);
-                    (job.extent, job.entries) = (Extent::of(splitter, head), numbering.log_entries);
+                    job.batch.frame(framing, numbering);
+                    (job.extent, job.entries) = (Extent::of(framing.size(), head), numbering.log_entries);
                 },
                 |job| job.batch.extract(),
                 |job| {

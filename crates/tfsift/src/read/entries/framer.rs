@@ -34,7 +34,7 @@ struct Stream {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Framer {
+pub(super) struct Framer {
     unwrapper: Unwrapper,
     streams: Streams,
     /// The previous line had one header, so this is no flattened log.

@@ -9,6 +9,7 @@ mod entry_text;
 pub(crate) mod fields;
 mod flattened;
 mod framer;
+mod framing;
 mod header;
 pub(crate) mod index;
 pub(crate) mod json;
@@ -25,7 +26,7 @@ pub(crate) mod start_line;
 mod unwrap;
 
 pub use entry_text::EntryText;
-pub(crate) use framer::Framer;
+pub(crate) use framing::{Framing, SourceEnd};
 pub(crate) use message::Message;
 pub(crate) use relay::is_last_words;
 pub(crate) use sink::{Admission, Arrival, Sink};
