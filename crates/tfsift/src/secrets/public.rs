@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 
 use super::classify::{self, is_listed};
 use super::detect::names;
+use super::vocabulary::{self, Familiarity};
 use super::word_list::WordList;
 use super::{escape, randomness};
 use crate::text::{Scan, finder};
@@ -31,7 +32,7 @@ static UUID_ENDS: WordList = WordList::new(
     "subscription subscriptions tenant principal client object owner role definition \
     resource scope group groups member members audience aud sub iss app application lock instance zone project \
     network subnet volume policy source target parent activity transaction job task run token key \
-    server port router flavor snapshot disk image user account deployment assignment rule set pool listener \
+    server port router secgroup flavor snapshot disk image user account deployment assignment rule set pool listener \
     workspace cluster node vm machine device record plan for of",
 );
 
@@ -163,8 +164,11 @@ pub(super) fn is_name_of_call(name: &[u8]) -> bool {
 }
 
 pub(super) fn is_uuid_name(name: &[u8]) -> bool {
-    let words = names::Words::of(names::last_part(name));
-    (UUID_ENDS.has(words.last()) || words.letters().ends_with(b"id")) && names::rule_for(name).is_none()
+    // A resource type can end in its API's version.
+    let unversioned = name.trim_end_with(|letter| letter.is_ascii_digit()).before("_v").unwrap_or(name);
+    let words = names::Words::of(names::last_part(unversioned));
+    (UUID_ENDS.has(words.last()) || words.letters().ends_with(b"id"))
+        && names::rule_for(unversioned).is_none()
 }
 
 /// Whether a word under this name is a name itself, and no password.
@@ -231,7 +235,7 @@ pub(super) fn is_in_terragrunt_cache(text: &[u8], range: &Range<usize>) -> bool 
 }
 
 /// Whether a run in the word that begins at `word` is public by its own form: a host, a public key, a certificate,
-/// or a folder that macOS or Docker named.
+/// the id of the key that signed a provider, or a folder that macOS or Docker named.
 pub(super) fn is_public_value(text: &[u8], word: usize, run: Range<usize>) -> bool {
     // SSH's public keys, and `-----BEGIN CERT` and `-----BEGIN PUBLIC` in base64.
     const STARTS: [&str; 5] =
@@ -248,7 +252,19 @@ pub(super) fn is_public_value(text: &[u8], word: usize, run: Range<usize>) -> bo
     };
     text[run.clone()].starts_with_any(&STARTS)
         || text[word..].starts_with_any(&["arn%3A", "/var/folders/", "/var/lib/docker/"])
+        || run.len() == 16
+            && [&b" signed by "[..], b" key ID "].iter().any(|lead| text[..run.start].ends_with(lead))
         || is_host()
+}
+
+/// Whether a word is one of HTTP's own: the name of an `X-` header, or the id of a trace in AWS X-Ray.
+pub(super) fn is_word_of_http(word: &[u8]) -> bool {
+    let is_known = |piece: &[u8]| vocabulary::familiarity(piece) == Familiarity::Known;
+    let is_trace = |id: &[u8]| {
+        id.split_str("-").map(|part| (part.len(), randomness::is_hex(part))).eq([(8, true), (24, true)])
+    };
+    word.after("X-").is_some_and(|name| name.split_str("-").all(is_known))
+        || word.after("1-").is_some_and(is_trace)
 }
 
 /// The PEM blocks of a text that hold certificates and public keys.

@@ -45,6 +45,13 @@ Give a user the role. With `Application.ReadWrite.OwnedBy`, run `vault login`, e
 terraform-provider-azurerm/dev pid-222c6c49-1b0a-5959-a213-6608f9eb8820
 CID=«PP6Vo58dYZLxs5AMis6f»&action=list
 {"owner":"user1@example.com","cost":"HGIIT14"} and 9REDACTEDu
+Provider signed by 34365D9472D7468F HashiCorp Security, with (self-signed, key ID 0C0AF313E5FD9F80) and «7B3E19C4A85F20D6»
+allow_headers=*,Authorization,Date,X-Amz-Date,X-Amz-Security-Token,X-Amz-Target,«X-Wing-Dagobah7»
+Vary: X-Origin
+x_amzn_trace_id=Root=1-65a1f3c2-7d4e9b08a1c35f6e2b90d47c
+Retrieved openstack_compute_secgroup_v2 bb152ecd-46ca-4d2d-9ee1-ca2396aab807 rules
+Retrieved example_client_secret_v2 «bb152ecd-46ca-4d2d-9ee1-ca2396aab807» rules
+setValue: Saving Create change for output.keypair_password in changeset
 creating Contoso-Phoenix01 at /resourceGroups/Contoso-Phoenix01/providers/Microsoft.Kusto
 wrong password for phoenix, whose bucket = "phoenix"
 {"name":"bluewhale2019"} and bluewhale2019.blob.test

@@ -103,7 +103,7 @@ impl Search<'_> {
         {
             return Some((range, Standing::Harmless));
         }
-        if range.start < self.until {
+        if range.start < self.until || public::is_word_of_http(&text[range.clone()]) {
             return None;
         }
         if let Some(phrase) = self.phrase(&range) {
