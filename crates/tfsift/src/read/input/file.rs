@@ -141,9 +141,9 @@ impl Input {
     pub(crate) fn blocks<E: From<Refusal>>(
         &self,
         keeps_text: bool,
-        take: impl FnMut(&mut Block) -> Result<(), E>,
+        mut take: impl FnMut(&Block) -> Result<(), E>,
     ) -> Result<Unpacked, E> {
-        Ok(threads::overlap(|hand_over| self.fill(keeps_text, hand_over), take)??)
+        Ok(threads::overlap(|hand_over| self.fill(keeps_text, hand_over), |block| take(block))??)
     }
 
     /// As `blocks`, for a reader that has several threads, each of which fetches the next block when it is free.
