@@ -101,6 +101,31 @@ fn a_read_is_held_against_the_write_inside_its_envelope() {
 }
 
 #[test]
+fn between_runs_a_list_in_another_order_is_one_change() {
+    let zones = |zones: [&str; 2]| {
+        let member = |zone| format!("<member><Id>subnet-0a1b2c3d</Id><Zone>{zone}</Zone></member>");
+        format!("<Lb><Zones>{}</Zones></Lb>", zones.map(member).concat())
+    };
+    let reordered = |list, items| format!("{list}: {items} items > the same, in another order");
+    assert_eq!(
+        changes(&zones(["a", "b"]), &zones(["b", "a"]), Purpose::Runs),
+        [reordered("Lb.Zones.member", 2)]
+    );
+    let form = |[one, two]: [u32; 2]| {
+        format!("Action=Open&Rule.1.From={one}&Rule.1.To={one}&Rule.2.From={two}&Rule.2.To={two}")
+    };
+    assert_eq!(changes(&form([80, 22]), &form([22, 80]), Purpose::Runs), [reordered("Rule", 2)]);
+    assert_eq!(
+        changes(r#"{"ports":[1,2,3,4]}"#, r#"{"ports":[3,2,1,5]}"#, Purpose::Runs),
+        [reordered("ports", 3), "ports[3]: 4 > 5".into()]
+    );
+    // Values that change places between items are no reordering.
+    let (old, new) = (r#"[{"a":1,"b":1},{"a":2,"b":2}]"#, r#"[{"a":1,"b":2},{"a":2,"b":1}]"#);
+    assert!(changes(old, new, Purpose::Runs).iter().all(|change| !change.contains("order")));
+    assert_eq!(changes(r#"{"ports":[1,2]}"#, r#"{"ports":[7,1,2]}"#, Purpose::Runs), ["ports[0]: - > 7"]);
+}
+
+#[test]
 fn between_runs_ids_and_times_do_not_count() {
     let old = r#"{"id":"/x/0b9d7c2e-1111-4222-8333-444455556666","vpc":"vpc-0a1b2c3d","at":"2025-03-01T12:00:00Z",
         "epoch":1740830400.25,"etag":"W/a","bytes":10737418240,"sku":"Standard2"}"#;

@@ -7,6 +7,7 @@ use similar::DiffTag;
 use similar::algorithms::{Capture, Replace, patience};
 
 use super::leaves::{Leaf, Step, leaves};
+use super::reorder;
 use super::volatile::{is_volatile_field, stable};
 use super::{Body, Format};
 use crate::text::{Order, fingerprint};
@@ -41,13 +42,13 @@ pub struct DiffRow {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Diff {
-    /// Every value of either body, in the order of their paths.
+    /// Every value of either body, in the order of their paths, but for reordered lists, which come first.
     pub rows: Vec<DiffRow>,
 }
 
 impl Diff {
     pub fn between(old: &Body, new: &Body, purpose: Purpose) -> Self {
-        let is_form = old.format == Format::Form;
+        let (is_form, is_text) = (old.format == Format::Form, old.format == Format::Text);
         let (mut old, mut new) = (leaves(old), leaves(new));
         if purpose == Purpose::SentAndRead {
             if is_form {
@@ -59,6 +60,9 @@ impl Diff {
         }
         let prints = |leaves: &[Leaf]| leaves.iter().map(|leaf| print(leaf, purpose)).collect::<Vec<_>>();
         let mut diff = Self::default();
+        if purpose == Purpose::Runs && !is_text {
+            diff.take_reordered(&mut old, &mut new);
+        }
         // Ids and names are unique, and make better anchors than the values that every item shares.
         let mut steps = Replace::new(Capture::new());
         let Ok(()) = patience::diff(&mut steps, &prints(&old), 0..old.len(), &prints(&new), 0..new.len());
@@ -77,6 +81,28 @@ impl Diff {
     /// The rows that are not the same.
     pub fn changes(&self) -> impl Iterator<Item = &DiffRow> {
         self.rows.iter().filter(|row| row.change != Change::Same)
+    }
+
+    /// Value by value, a list in another order would seem to have changed throughout.
+    fn take_reordered<'a>(&mut self, old: &mut Vec<Leaf<'a>>, new: &mut Vec<Leaf<'a>>) {
+        let mut is_taken = [vec![false; old.len()], vec![false; new.len()]];
+        for reorder::Reordering { list, items, leaves: [was, is] } in reorder::find(old, new, lasting_value) {
+            let (before, after) = (format!("{items} items"), "the same, in another order".into());
+            self.rows.push(DiffRow {
+                change: Change::Changed,
+                path: list,
+                old: Some(before),
+                new: Some(after),
+            });
+            for (was, is) in was.into_iter().zip(is) {
+                self.push(Change::Same, Some(&old[was]), Some(&new[is]));
+                (is_taken[0][was], is_taken[1][is]) = (true, true);
+            }
+        }
+        for (leaves, is_taken) in [old, new].into_iter().zip(is_taken) {
+            let mut is_taken = is_taken.into_iter();
+            leaves.retain(|_| is_taken.next() == Some(false));
+        }
     }
 
     /// A value that went and one that came under the same names are one change.
@@ -114,14 +140,17 @@ fn print(leaf: &Leaf, purpose: Purpose) -> u64 {
         Purpose::Polls => fingerprint((path, value, leaf.secrets)),
         // A form has no quotes, and XML has none.
         Purpose::SentAndRead => fingerprint((path, value.trim_matches('"'), leaf.secrets)),
-        Purpose::Runs => {
-            let name = leaf.path.iter().rev().map(|step| step.0).find(|name| !name.is_empty());
-            if is_volatile_field(name.unwrap_or_default(), value) {
-                path
-            } else {
-                fingerprint((path, stable(value)))
-            }
-        }
+        Purpose::Runs => fingerprint((path, lasting_value(leaf))),
+    }
+}
+
+/// The same for values that differ only in ids and times.
+fn lasting_value(leaf: &Leaf) -> u64 {
+    let name = leaf.path.iter().rev().map(|step| step.0).find(|name| !name.is_empty());
+    if is_volatile_field(name.unwrap_or_default(), &leaf.value) {
+        0
+    } else {
+        fingerprint(stable(&leaf.value))
     }
 }
 

@@ -5,6 +5,7 @@ mod form;
 mod json;
 mod layout;
 mod leaves;
+mod reorder;
 mod volatile;
 mod xml;
 
