@@ -147,7 +147,11 @@ impl Finding {
             let first = answer(call.exchanges[0]).map_or(String::new(), |answer| format!(": {answer}"));
             self = self.call(run, call.exchanges[0], format!("first {noun}{first}"));
             let took = call.duration_ms().map(|took| format!(" in {}", duration(took))).unwrap_or_default();
-            label = format!("last of {}{took}", count(call.exchanges.len(), noun));
+            let all = count(call.exchanges.len(), noun);
+            label = match call.exchanges.iter().position(|&other| other == number) {
+                Some(place) if number != call.last() => format!("number {} of {all}{took}", place + 1),
+                _ => format!("last of {all}{took}"),
+            };
         }
         self.call(run, number, label)
     }

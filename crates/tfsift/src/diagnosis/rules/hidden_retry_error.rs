@@ -76,17 +76,24 @@ fn explain(inquiry: &Inquiry, call: &Call) -> Option<Finding> {
             known.as_ref().map_or("If it lasts, fix what that error names.", |known| &known.next)
         ),
     };
+    let which = match call.exchanges.len() {
+        all if all == attempts => "every attempt".into(),
+        all => format!("{attempts} of {all} attempts"),
+    };
     let mut finding = Finding::of(
         KIND,
         format!("{} was refused {attempts} times with {answer}, and retried in silence", call_name(refused)),
         format!(
-            "{subject} only seemed slow. For {} every attempt got the same answer{}",
+            "{subject} only seemed slow. For {} {which} got the same answer{}",
             duration(took),
             message.map_or(".".into(), |it| format!(": {}", quote(it)))
         ),
         next,
     )
     .attempts(run, number);
+    if number != call.last() && run.exchanges[call.last()].status.is_some() {
+        finding = finding.call(run, call.last(), "last attempt");
+    }
     finding.is_inferred = refused.is_pairing_inferred()
         || matches!(refused.attribution, Attribution::Resource(_, basis) if basis.certainty == Certainty::Inferred);
     finding.address = resource.map(|resource| run.resources[resource].address.clone());
@@ -138,4 +145,15 @@ crate::diagnosis::script::examples! {
             aws Create 400 InvalidSubnet no room
             wait 2
             aws Create 200",
+}
+
+#[cfg(test)]
+#[test]
+fn an_attempt_that_got_through_is_not_counted_as_refused() {
+    let refusals = "aws Create 400 InvalidSubnet no room\nwait 20\n".repeat(4);
+    let findings = crate::diagnosis::script::findings(&format!("apply aws_x.a\n{refusals}aws Create 200"));
+    let finding = findings.iter().find(|finding| finding.kind == KIND).unwrap();
+    assert!(finding.explanation.contains("4 of 5 attempts got"), "{}", finding.explanation);
+    let labels: Vec<_> = finding.evidence.iter().map(|it| it.label.as_str()).collect();
+    assert!(labels[1].starts_with("number 4 of 5 attempts") && labels[2] == "last attempt", "{labels:?}");
 }
