@@ -257,8 +257,18 @@ pub(super) fn is_public_value(text: &[u8], word: usize, run: Range<usize>) -> bo
         || is_host()
 }
 
-/// Whether a word is one of HTTP's own: the name of an `X-` header, or the id of a trace in AWS X-Ray.
-pub(super) fn is_word_of_http(word: &[u8]) -> bool {
+/// Whether a word is one of HTTP's own: the name of an `X-` header, a media type, the AWS SDK's name for an API, or
+/// the id of a trace in AWS X-Ray.
+pub(super) fn is_word_of_http(text: &[u8], range: &Range<usize>) -> bool {
+    let (before, word) = (&text[..range.start], &text[range.clone()]);
+    let is_lower_case = !word.iter().any(u8::is_ascii_uppercase);
+    let is_release =
+        |(_, version): (_, &[u8])| version.split_str(".").filter_map(Scan::number::<u16>).count() == 3;
+    if is_lower_case && before.ends_with(b"application/") && word.starts_with(b"vnd.")
+        || is_lower_case && before.ends_with(b" api/") && word.cut("#").is_some_and(is_release)
+    {
+        return true;
+    }
     let is_known = |piece: &[u8]| vocabulary::familiarity(piece) == Familiarity::Known;
     let is_trace = |id: &[u8]| {
         id.split_str("-").map(|part| (part.len(), randomness::is_hex(part))).eq([(8, true), (24, true)])

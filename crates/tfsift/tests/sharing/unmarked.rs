@@ -48,6 +48,9 @@ CID=«PP6Vo58dYZLxs5AMis6f»&action=list
 Provider signed by 34365D9472D7468F HashiCorp Security, with (self-signed, key ID 0C0AF313E5FD9F80) and «7B3E19C4A85F20D6»
 allow_headers=*,Authorization,Date,X-Amz-Date,X-Amz-Security-Token,X-Amz-Target,«X-Wing-Dagobah7»
 Vary: X-Origin
+lang/go#1.23.2 md/GOOS#darwin md/GOARCH#arm64 api/elasticloadbalancingv2#1.40.0 then «Tiger#1.40.0»
+Type:"application/vnd.vmware.vcloud.vdc+xml"
+{"notify":"https://functions.example.com/v1/operations/«ZXhhbXBsZS1wcm9qZWN0L2V1cm9wZS13ZXN0MS9yZXNpemVfaW1hZ2VzX29uX3VwbG9hZC9RbTJaazRMcDBWYg»?alt=json"}
 x_amzn_trace_id=Root=1-65a1f3c2-7d4e9b08a1c35f6e2b90d47c
 Retrieved openstack_compute_secgroup_v2 bb152ecd-46ca-4d2d-9ee1-ca2396aab807 rules
 Retrieved example_client_secret_v2 «bb152ecd-46ca-4d2d-9ee1-ca2396aab807» rules

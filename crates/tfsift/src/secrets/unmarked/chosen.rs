@@ -73,6 +73,9 @@ impl Search<'_> {
     /// `None` if the place says nothing of the word, whose stretch begins at `offset`.
     fn judge(&mut self, offset: usize, word: &Candidate) -> Option<(Range<usize>, Standing)> {
         let (text, range) = (self.text, offset + word.range.start..offset + word.range.end);
+        if public::is_word_of_http(text, &range) {
+            return None;
+        }
         // No API allows these in a name.
         if !word.is_name
             && word.likeness == Likeness::Chosen
@@ -103,7 +106,7 @@ impl Search<'_> {
         {
             return Some((range, Standing::Harmless));
         }
-        if range.start < self.until || public::is_word_of_http(&text[range.clone()]) {
+        if range.start < self.until {
             return None;
         }
         if let Some(phrase) = self.phrase(&range) {

@@ -222,10 +222,12 @@ impl Search<'_> {
     fn runs(&mut self, range: Range<usize>, standing: Standing) {
         let text = &self.text[..range.end];
         let (mut at, mut run) = (range.start, Vec::new());
+        let path = path_start(&text[range.start..]).map(|path| range.start + path);
         while at < range.end {
             let start = at;
             run.clear();
             while let Some(next) = letter(text, at)
+                && (at == start || path != Some(at))
                 && (classify::is_base64(next.byte) && run.last() != Some(&b'=')
                     || next.byte == b'=' && run.len() > 8)
             {
@@ -305,6 +307,12 @@ fn is_name(word: &[u8]) -> bool {
             && randomness::parts(word).map(randomness::bits).sum::<i32>() < 3
     };
     word.iter().all(|&byte| is_name_byte(byte) || byte == b'$') && (is_worded() || is_short_name())
+}
+
+/// Where a URL's host ends, whose last letters would otherwise run on into the path. A password may hold a slash.
+fn path_start(value: &[u8]) -> Option<usize> {
+    let host = value.head(16).find("://")? + "://".len();
+    Some(host + value[host..].find_byte(b'/')?).filter(|_| !value.contains(&b'@'))
 }
 
 fn is_in_parts(value: &[u8]) -> bool {
