@@ -78,6 +78,7 @@ fn as_logged(facts: &Facts, exchanges: Vec<Exchange>) -> Run {
         level_counts: facts.level_counts,
         has_core_entries: facts.has_core_entries,
         has_console: facts.has_console,
+        is_traced: facts.is_traced,
         skipped: facts.skipped.clone(),
         process: facts.process.clone(),
         phases: facts.phases.clone(),

@@ -33,7 +33,17 @@ pub(super) fn build(run: &mut Run, facts: &Facts) {
         builder.number(&fact.address, fact.at.entry);
     }
     // The log has the times, so its steps come first and the console's are laid over them.
-    facts.resources.iter().filter(|fact| !fact.is_console).for_each(|fact| builder.add(fact));
+    let real_plan = real_plan_start(run);
+    let is_destroy = run.command.as_deref() == Some("destroy");
+    let is_discarded = |fact: &ResourceFact| match fact.what {
+        ResourceEvent::Planned(Action::Delete | Action::Forget) => fact.at.entry < real_plan,
+        // A destroy can fail before its own plan begins.
+        ResourceEvent::Planned(_) | ResourceEvent::TriggeredBy(_) => is_destroy || fact.at.entry < real_plan,
+        _ => false,
+    };
+    for fact in facts.resources.iter().filter(|fact| !fact.is_console && !is_discarded(fact)) {
+        builder.add(fact);
+    }
     let is_early = facts.release().is_some_and(|release| release < [0, 12, 0]);
     let read_in_modules = if is_early { builder.complete_early_steps() } else { HashSet::default() };
     for fact in facts.resources.iter().filter(|fact| fact.is_console) {
@@ -91,6 +101,18 @@ pub(super) fn build(run: &mut Run, facts: &Facts) {
     }
     builder.resources.shrink_to_fit();
     run.resources = builder.resources;
+}
+
+/// A destroy first makes an ordinary plan, only to refresh the state, and throws its changes away.
+/// Returns the entry from which planned changes count.
+fn real_plan_start(run: &Run) -> EntryId {
+    let mut plans = run.phases.iter().filter(|phase| phase.name.starts_with("Plan"));
+    match (run.command.as_deref(), plans.next(), plans.next()) {
+        (Some("test"), ..) => 0,
+        // Some versions call both walks `Plan`.
+        (_, Some(first), Some(second)) if first.name == "Plan" => second.start.entry,
+        _ => 0,
+    }
 }
 
 impl Builder {

@@ -7,13 +7,16 @@ use super::facts::Facts;
 use crate::extract::console_diagnostic::{self, LONGEST_BLOCK};
 use crate::extract::{Output, acceptance, console_output, panic, plan, test_output};
 use crate::model::event::{Event, Report, Reporter};
-use crate::model::{Diagnostic, DiagnosticKind, EntryKind, Mark, Span};
+use crate::model::{Diagnostic, DiagnosticKind, EntryId, EntryKind, Mark, Span};
 use crate::read::entries::console::{Console, Notice};
 use crate::read::entries::{Arrival, is_last_words};
 use crate::text::Scan;
 
 /// No terminal or web page wraps a shorter line.
 const NARROWEST_WRAP: usize = 60;
+
+/// An `Error:` line in running text waits this long for its source position or the rest of its box.
+const MOST_HELD: usize = 20;
 
 #[derive(Clone, Default)]
 pub(super) struct ConsoleReader {
@@ -43,6 +46,8 @@ struct OpenDiagnostic {
     start: Mark,
     span: Span,
     text: Vec<u8>,
+    /// The plain lines right after a quoted heading. They are its own only if more of it follows.
+    held: Vec<Vec<u8>>,
 }
 
 impl ConsoleReader {
@@ -103,12 +108,10 @@ impl ConsoleReader {
             // A selection that starts at the word "Error" leaves out the first bar.
             let is_side =
                 matches!(entry.console, Some(Console::Boxed(_))) && !entry.text.starts_with(b"    ");
-            if is_side
-                && !is_heading
-                && open.span.first + 1 == at.entry
-                && open.form != Form::Stack
-                && !open.is_boxed()
-            {
+            let is_next = at.entry == open.span.last + 1 + open.held.len() as EntryId;
+            // A CI system can take the bars off a whole summary, which an empty side then ends.
+            let ends_summary = open.span.first + 1 == at.entry || is_next && line.trim_ascii().is_empty();
+            if is_side && !is_heading && ends_summary && open.form != Form::Stack && !open.is_boxed() {
                 open.form = Form::Boxed;
             }
             // Outside a box, a bar marks a value.
@@ -118,8 +121,7 @@ impl ConsoleReader {
             // In a paste, a long line of a box can be wrapped with no bar before the rest.
             let is_wrapped = open.form == Form::Boxed
                 && facts.log_entries() == 0
-                && entry.kind == EntryKind::Text
-                && entry.console.is_none()
+                && is_plain(entry)
                 && entry.blank_lines_before == 0
                 && at.entry == open.span.last + 1
                 && open.text.rsplit_str("\n").next().is_some_and(|last| last.len() >= NARROWEST_WRAP);
@@ -129,6 +131,15 @@ impl ConsoleReader {
             {
                 open.append(line, entry.blank_lines_before, at);
                 return true;
+            }
+            if open.form == Form::Quoted
+                && is_next
+                && is_plain(entry)
+                && entry.blank_lines_before == 0
+                && open.held.len() < MOST_HELD
+            {
+                open.held.push(entry.text.head(LONGEST_BLOCK / MOST_HELD).trim_ascii_end().to_vec());
+                return false;
             }
             // A box marks its own lines, so other output may cut through it.
             let may_interrupt = entry.console.is_none_or(|line| line.may_interrupt());
@@ -168,12 +179,13 @@ impl ConsoleReader {
             start: at,
             span: Span::of(at.entry),
             text: line.trim_ascii_start().to_vec(),
+            held: Vec::new(),
         });
         true
     }
 
     pub fn close_diagnostic(&mut self, facts: &mut Facts) -> Option<Report> {
-        let OpenDiagnostic { form, start, span, text } = self.open.take()?;
+        let OpenDiagnostic { form, start, span, text, .. } = self.open.take()?;
         let blank = Diagnostic { time: start.time, spans: vec![span], ..Diagnostic::default() };
         let diagnostic = if form != Form::Stack {
             console_diagnostic::parse(&text.to_str_lossy(), blank)
@@ -197,13 +209,17 @@ impl ConsoleReader {
     }
 }
 
+fn is_plain(entry: &Arrival) -> bool {
+    entry.kind == EntryKind::Text && entry.console.is_none()
+}
+
 impl OpenDiagnostic {
     fn is_boxed(&self) -> bool {
         matches!(self.form, Form::Boxed | Form::Headless)
     }
 
     fn takes(&self, entry: &Arrival, at: Mark) -> bool {
-        let is_plain = entry.kind == EntryKind::Text && entry.console.is_none();
+        let is_plain = is_plain(entry);
         let is_position = || console_diagnostic::is_position(entry.text);
         // Standard output and the log can cut in, but not before an indented part or in mid-paragraph.
         let is_next = at.entry == self.span.last + 1;
@@ -229,6 +245,10 @@ impl OpenDiagnostic {
     fn append(&mut self, line: &[u8], blank_lines_before: u32, at: Mark) {
         if self.form == Form::Quoted {
             self.form = Form::Unboxed;
+        }
+        for held in self.held.drain(..) {
+            self.text.push(b'\n');
+            self.text.extend(held);
         }
         if self.text.len() < LONGEST_BLOCK {
             let blanks = if self.is_boxed() { 0 } else { blank_lines_before.min(3) as usize };

@@ -20,6 +20,8 @@ pub struct Run {
     pub has_core_entries: bool,
     /// `TF_LOG_PATH` receives no console output, which has the full errors and the resources' ends.
     pub has_console: bool,
+    /// Core logged each node that it visited.
+    pub(crate) is_traced: bool,
     /// Only a run under `tfsift run` has this.
     pub process: Option<Process>,
     pub outcome: Outcome,

@@ -239,6 +239,7 @@ pub fn error_summary(view: &RunView, error: &ErrorChange) -> Rich {
 pub fn resource_side(side: Option<ResourceSide>) -> Vec<Rich> {
     let Some(side) = side else { return vec![Rich::muted(NOT_SEEN)] };
     let result = match side.result {
+        _ if side.skipped => Rich::muted("never tried"),
         _ if side.only_planned => Rich::muted("only planned"),
         ResourceResult::Unknown => Rich::muted("result unknown"),
         known => marked_result(known, side.result_inferred),

@@ -2,7 +2,9 @@
 
 use super::outline::Outline;
 use super::rich::number;
-use super::{Error, Heading, Item, LineLink, List, Rich, Role, Rows, RunView, Session, Window, rich};
+use super::{
+    Error, Heading, Item, LineLink, List, Rich, Role, Rows, RunView, Session, Window, rich, summary,
+};
 use crate::explore::traffic;
 use crate::model::{Diagnostic, DiagnosticKind, Run};
 use crate::secrets::{Masked, masked};
@@ -22,10 +24,11 @@ plain_data! {
     }
 
     pub struct DiagnosticRow {
+        /// With the start of the detail, where only that tells it from another row.
         pub summary: Rich,
         /// How often it was logged.
         pub repeats: Rich,
-        /// A panic's source line, or else the address.
+        /// A panic's source line, or else the address, or else the place in the configuration.
         pub location: Rich,
         pub line: Option<LineLink>,
     }
@@ -100,15 +103,8 @@ fn add_tolerated(outline: &mut Outline<Node>, run: &Run) {
 fn row(view: &RunView, node: &Node) -> ErrorRow {
     let run = view.run;
     match *node {
-        Node::Error(error) => ErrorRow::Error(diagnostic(view, &run.errors[error])),
-        Node::Warning(warning) => {
-            let (warning, mut row) = (&run.warnings[warning], diagnostic(view, &run.warnings[warning]));
-            // With no address, only the detail tells warnings of one summary apart.
-            if let Some(detail) = warning.detail.as_ref().filter(|_| row.location.is_empty()) {
-                row.location = view.mark(detail).first_line(80);
-            }
-            ErrorRow::Warning(row)
-        }
+        Node::Error(error) => ErrorRow::Error(diagnostic(view, &run.errors, error)),
+        Node::Warning(warning) => ErrorRow::Warning(diagnostic(view, &run.warnings, warning)),
         Node::Heading { title, amount } => ErrorRow::Heading(Heading::counting(title, amount)),
         Node::Tolerated { ref name, first, amount } => ErrorRow::Tally(DiagnosticRow {
             summary: view.code(name),
@@ -128,13 +124,31 @@ fn row(view: &RunView, node: &Node) -> ErrorRow {
     }
 }
 
-fn diagnostic(view: &RunView, diagnostic: &Diagnostic) -> DiagnosticRow {
-    let times = diagnostic.spans.len();
+fn diagnostic(view: &RunView, all: &[Diagnostic], at: usize) -> DiagnosticRow {
+    const NEAR: usize = 50;
+    let diagnostic = &all[at];
+    let mut near = all[at.saturating_sub(NEAR)..].iter().take(2 * NEAR);
+    let needs_detail = near.any(|other| {
+        other.summary == diagnostic.summary
+            && other.address == diagnostic.address
+            && other.detail != diagnostic.detail
+    });
+    let is_unplaced = diagnostic.kind == DiagnosticKind::Reported
+        && diagnostic.address.is_none()
+        && diagnostic.position.is_none();
+    let detail = diagnostic.detail.as_ref().filter(|_| needs_detail || is_unplaced);
+    let detail = detail.map(|detail| rich![": ", view.mark(detail).first_line(100)]);
+    let repeats = match (diagnostic.spans.len(), summary::look_alikes(diagnostic)) {
+        (1, _) => None,
+        (times, 0) => Some(masked!("logged {} times", number(times))),
+        (times, _) => Some(masked!("{} in the same words", number(times))),
+    };
+    let position = || diagnostic.position.as_ref().map(|(file, line)| view.code(&format!("{file}:{line}")));
     let location = diagnostic.frame.as_ref().map(|frame| &frame.location).or(diagnostic.address.as_ref());
     DiagnosticRow {
-        summary: view.mark(&diagnostic.summary).first_line(400),
-        repeats: rich![(times > 1).then(|| Rich::note(masked!("logged {} times", number(times))))],
-        location: rich![location.map(|location| view.code(location))],
+        summary: rich![view.mark(&diagnostic.summary).first_line(400), detail],
+        repeats: rich![repeats.map(Rich::note)],
+        location: rich![location.map(|location| view.code(location)).or_else(position)],
         line: Some(view.line(diagnostic.entry())),
     }
 }

@@ -139,8 +139,24 @@ fn say_progress(run: &Run, story: &mut Story) {
             false => format!("{} begun, {} made", count(begun, "change"), number(made as u64)),
         }),
     }
+    let half_replaced = run.resources.iter().filter(|it| is_half_replaced(it)).count();
+    story.tally(Tone::Caution, half_replaced, |old| format!("{} already deleted", count(old, "old object")));
     story
         .tally(Tone::Caution, never_tried, |left| format!("{about}{} {}", number(left as u64), untried(run)));
+}
+
+/// A replacement that is not complete, but got past its delete.
+fn is_half_replaced(resource: &Resource) -> bool {
+    let mut changes = resource.steps.iter().filter(|step| step.is_change());
+    let Some(delete) = changes.next().filter(|step| step.action == Some(Action::Delete)) else {
+        return false;
+    };
+    resource.applied() == Some(Action::Replace)
+        && match resource.result {
+            ResourceResult::Ok => false,
+            ResourceResult::Unfinished if delete.end.is_some() && !delete.is_end_estimated => true,
+            _ => changes.any(|step| step.action == Some(Action::Create)),
+        }
 }
 
 fn untried(run: &Run) -> &'static str {
@@ -187,6 +203,11 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
         Outcome::Failed if run.clue(ClueKind::UnlockRefused).is_some() => (
             "The backend refused to release the state lock",
             "The run then ends with an error, and the lock may still be held.",
+            ADD_CONSOLE,
+        ),
+        Outcome::Failed if run.outcome_inferred => (
+            "The run seems to have failed, and no error was found in this log",
+            "It probably went to the console.",
             ADD_CONSOLE,
         ),
         Outcome::Failed => (
@@ -303,25 +324,54 @@ pub(super) fn mixed_tests(log: &Log, run: &Run) -> Option<String> {
 
 /// What the file's other runs add to the one shown: that a later one succeeded, or how the others ended.
 pub fn later_runs(log: &Log, shown: usize) -> Option<String> {
+    const MOST_COMMANDS: usize = 12;
     let run = &log.runs[shown];
     if matches!(run.outcome, Outcome::Failed | Outcome::CutOff) {
         let is_success = |later: &&Run| {
             later.outcome == Outcome::Succeeded && later.unit == run.unit && later.source == run.source
         };
-        let later = log.runs[shown + 1..].iter().filter(is_success).count();
-        return (later > 0).then(|| format!("{} in this file succeeded.", count(later, "later run")));
+        let later: Vec<_> = log.runs[shown + 1..].iter().filter(is_success).collect();
+        // That an `init` succeeded says little of a failed apply.
+        let mut commands = Vec::new();
+        for command in later.iter().map(|run| run.command.as_deref().unwrap_or("unknown command")) {
+            if commands.len() < MOST_COMMANDS && !commands.contains(&command) {
+                commands.push(command);
+            }
+        }
+        let (runs, mark) = (count(later.len(), "later run"), inferred_mark(&later));
+        return (!later.is_empty())
+            .then(|| format!("{runs} in this file succeeded{mark}: {}.", commands.join(", ")));
     }
     let others = || log.runs.iter().enumerate().filter(|(number, _)| *number != shown).map(|(_, run)| run);
-    let ending = |outcome| others().filter(|run| run.outcome == outcome && run.skipped.is_none()).count();
     let mut story = Story::default();
-    story.tally(Tone::Plain, ending(Outcome::Failed), these("failed"));
-    story.tally(Tone::Plain, ending(Outcome::CutOff), these("cut off"));
-    story.tally(Tone::Plain, others().filter(|run| run.skipped.is_some()).count(), these("skipped"));
-    story.tally(Tone::Plain, ending(Outcome::Unknown), these("with an unknown outcome"));
-    story.tally(Tone::Plain, ending(Outcome::Succeeded), these("succeeded"));
+    for (outcome, words) in [
+        (Some(Outcome::Failed), "failed"),
+        (Some(Outcome::CutOff), "cut off"),
+        (None, "skipped"),
+        (Some(Outcome::Unknown), "with an unknown outcome"),
+        (Some(Outcome::Succeeded), "succeeded"),
+    ] {
+        let alike: Vec<_> =
+            others().filter(|run| run.skipped.is_none().then_some(run.outcome) == outcome).collect();
+        story.tally(Tone::Plain, alike.len(), |amount| these(words)(amount) + &inferred_mark(&alike));
+    }
     let endings: Vec<_> = story.0.into_iter().map(|phrase| phrase.text).collect();
     (!endings.is_empty())
         .then(|| format!("This file has {}: {}.", count(log.runs.len() - 1, "other run"), endings.join(", ")))
+}
+
+/// " (inferred)" if each run's outcome is, or " (2 inferred)".
+pub(super) fn inferred_mark(runs: &[&Run]) -> String {
+    match runs.iter().filter(|run| run.outcome_inferred).count() {
+        0 => String::new(),
+        all if all == runs.len() => " (inferred)".into(),
+        some => format!(" ({} inferred)", number(some as u64)),
+    }
+}
+
+/// How many more the console printed in the same words. They may be copies, or differ in a column or an instance.
+pub(super) fn look_alikes(error: &Diagnostic) -> usize {
+    if error.is_logged || error.kind != DiagnosticKind::Reported { 0 } else { error.spans.len() - 1 }
 }
 
 pub(super) fn errors(run: &Run) -> Vec<Phrase> {
@@ -330,6 +380,7 @@ pub(super) fn errors(run: &Run) -> Vec<Phrase> {
         0 => story.say(Tone::Plain, "No errors found"),
         errors => story.say(Tone::Bad, count(errors, "error")),
     }
+    story.tally(Tone::Plain, run.errors.iter().map(look_alikes).sum(), these("more in the same words"));
     let tolerated = run.warnings.iter().filter(|warning| warning.kind == DiagnosticKind::Tolerated).count();
     story.tally(Tone::Plain, run.warnings.len() - tolerated, |warnings| count(warnings, "warning"));
     let harmless = tolerated + run.harmless.iter().map(|kind| kind.count as usize).sum::<usize>();
@@ -367,6 +418,11 @@ pub(super) fn resources(run: &Run) -> Vec<Phrase> {
     let mut story = Story::default();
     let those =
         |test: &dyn Fn(&Resource) -> bool| run.resources.iter().filter(|resource| test(resource)).count();
+    // Below TRACE the log names only some of what was read or planned, and at no level all that drifted.
+    let is_whole = run.has_console || run.is_traced;
+    let seen = |is_whole: bool, what| {
+        move |amount| format!("{}{}", if is_whole { "" } else { "at least " }, these(what)(amount))
+    };
     let done = [
         (Some(Action::Create), "created"),
         (Some(Action::Update), "updated"),
@@ -394,11 +450,11 @@ pub(super) fn resources(run: &Run) -> Vec<Phrase> {
         let is_untouched = |it: &Resource| !it.has_begun() && it.result != ResourceResult::Failed;
         story.tally(Tone::Plain, those(&|it| is_untouched(it) && it.skipped.is_some()), these("skipped"));
         let is_planned = |it: &Resource| it.planned.is_some() && it.skipped.is_none() && !it.is_read_only();
-        story.tally(Tone::Plain, those(&|it| is_untouched(it) && is_planned(it)), these("planned"));
+        story.tally(Tone::Plain, those(&|it| is_untouched(it) && is_planned(it)), seen(is_whole, "planned"));
     }
-    story.tally(Tone::Caution, those(&|it| it.drift.is_some()), these("drifted"));
+    story.tally(Tone::Caution, those(&|it| it.drift.is_some()), seen(run.has_console, "drifted"));
     if story.0.is_empty() {
-        story.tally(Tone::Plain, those(&|it| it.has_story()), these("read"));
+        story.tally(Tone::Plain, those(&|it| it.has_story()), seen(is_whole, "read"));
     }
     let timed = run.resources.iter().filter_map(|resource| Some((resource.duration_ms()?, resource)));
     let slowest = timed.clone().min_by_key(|(took, resource)| (-took, &resource.address));

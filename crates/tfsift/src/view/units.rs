@@ -48,8 +48,13 @@ impl Units {
         let mut times: Vec<_> = runs().filter_map(Run::duration_ms).collect();
         times.order();
         let slow = times.get(times.len().saturating_sub(1) / 2).map_or(SLOW, |middle| SLOW.max(2 * middle));
-        let states: Vec<_> = units.iter().map(|unit| state(&view.of_run(unit.run))).collect();
-        let story = states.chunk_by(|one, other| one == other);
+        let states: Vec<_> =
+            units.iter().map(|unit| (state(&view.of_run(unit.run)), &view.log.runs[unit.run])).collect();
+        let story = states.chunk_by(|one, other| one.0 == other.0).map(|alike| {
+            let (word, tone) = alike[0].0;
+            let mark = summary::inferred_mark(&Vec::from_iter(alike.iter().map(|it| it.1)));
+            Rich::toned(tone, masked!("{} {}{}", alike.len(), word, view.masked(&mark)))
+        });
         let noun = if runs().all(|run| run.is_acceptance_test) {
             "test"
         } else if runs().any(|run| run.unit.is_some()) {
@@ -59,9 +64,7 @@ impl Units {
         };
         Some(Self {
             title: Masked::count(units.len(), noun),
-            story: story
-                .map(|alike| Rich::toned(alike[0].1, masked!("{} {}", alike.len(), alike[0].0)))
-                .collect(),
+            story: story.collect(),
             rows: Top::of(&units, most_rows, |unit| UnitRow::of(&view.of_run(unit.run), unit, &units, slow)),
         })
     }

@@ -3,14 +3,21 @@
 use tfsift::Log;
 use tfsift::explore::compare::{Comparison, Subject};
 use tfsift::model::{PartKind, ResourceResult};
+use tfsift::view::errors::{ErrorList, ErrorRow};
+use tfsift::view::overview::Overview;
 use tfsift::view::profile::TimeVerdict;
+use tfsift::view::summary::later_runs;
 use tfsift::view::verdict::Verdict;
-use tfsift::view::{Rich, RunView, changes};
+use tfsift::view::{Rich, RunView, Session, Window, changes};
 
 const PLUGIN: &str = "provider.terraform-provider-demo_v1.2.3:";
 
-/// Each entry is the second at which it was logged, and its text from the level on.
 fn log(command: &str, entries: &[(f64, String)]) -> Log {
+    Log::from_text(text(command, entries)).unwrap()
+}
+
+/// Each entry is the second at which it was logged, and its text from the level on.
+fn text(command: &str, entries: &[(f64, String)]) -> String {
     let start = [
         at(0.0, "[INFO] Terraform version: 1.9.8"),
         at(0.0, &format!("[INFO] CLI command args: []string{{\"{command}\"}}")),
@@ -18,7 +25,7 @@ fn log(command: &str, entries: &[(f64, String)]) -> Log {
     let line = |(second, text): &(f64, String)| {
         format!("2024-05-01T10:{:02}:{:06.3}Z {text}\n", *second as u32 / 60, second % 60.0)
     };
-    Log::from_text(start.iter().chain(entries).map(line).collect::<String>()).unwrap()
+    start.iter().chain(entries).map(line).collect()
 }
 
 fn at(second: f64, text: &str) -> (f64, String) {
@@ -197,4 +204,139 @@ fn a_comparison_keeps_the_marks_and_does_not_say_that_terraform_was_not_used() {
     assert_eq!(comparison.versions[0].old.as_deref(), Some("unknown"));
     let change = comparison.resources.iter().find(|it| it.address == "demo_box.a").unwrap();
     assert_eq!(Rich::series(changes::resource_side(change.new)).to_string(), "ok (inferred) · ~3.0 s");
+}
+
+/// What the page says of a run: its circumstances, two sections' stories, and the rows of errors.
+fn report(text: &str) -> String {
+    let mut session = Session::new(Log::from_text(text.to_owned()).unwrap());
+    let Overview { verdict, sections, .. } = Overview::of(&session.view(0));
+    let mut said = [verdict.circumstances, sections.errors.story, sections.resources.story].concat();
+    for row in session.finished_rows(&ErrorList { run: 0 }, &Window::whole()).unwrap().rows {
+        if let ErrorRow::Error(row) = row.content {
+            said.extend([row.summary, row.repeats, row.location]);
+        }
+    }
+    Rich::series(said).to_string()
+}
+
+#[track_caller]
+fn assert_says(text: &str, words: &str) {
+    let report = report(text);
+    assert!(report.contains(words), "{report}");
+}
+
+#[test]
+fn an_error_keeps_its_box_when_its_summary_has_lost_the_bars() {
+    let summary = "Error: updating the box: refused\nstatus code: 400, request id: 1\n";
+    let place = ["  with demo_box.a,", "  on main.tf line 9, in resource \"demo_box\" \"a\":"];
+    let boxed = format!("│ \n│ {}\n│ {}\n│ \n╵\n", place[0], place[1]);
+    for before in ["demo_box.a: Modifying... [id=1]\n", "demo_box.a: Modifying... [id=1]\n\n"] {
+        for rest in [&boxed, &format!("\n{}\n", place.join("\n"))] {
+            let log = Log::from_text(format!("{before}{summary}{rest}")).unwrap();
+            let [error] = &log.runs[0].errors[..] else { panic!("not one error") };
+            assert!(error.summary.ends_with("request id: 1"), "{}", error.summary);
+            assert_eq!(error.position, Some(("main.tf".into(), 9)));
+            assert_eq!(log.runs[0].resources[0].result, ResourceResult::Failed);
+        }
+    }
+    let log = Log::from_text("demo_box.a: Modifying... [id=1]\nError: refused\nCleaning up\n".to_owned());
+    assert_eq!(log.unwrap().runs[0].errors[0].summary, "refused");
+}
+
+#[test]
+fn a_destroy_does_not_plan_what_its_refresh_would_create() {
+    let change =
+        |action, name| at(1.0, &format!("[TRACE] writeChange: recorded {action} change for demo_box.{name}"));
+    let walk = |name| at(1.0, &format!("[DEBUG] Starting graph walk: walk{name}"));
+    let refresh = [walk("Plan"), change("Create", "a"), change("DeleteThenCreate", "b")];
+    let planned = |command, rest: &[_]| {
+        let log = log(command, &[&refresh, rest].concat());
+        Vec::from_iter(log.runs[0].resources.iter().map(|it| it.planned.map(|(action, _)| action.name())))
+    };
+    for (command, name) in [("destroy", "Plan"), ("plan", "PlanDestroy"), ("apply", "PlanDestroy")] {
+        assert_eq!(planned(command, &[walk(name), change("Delete", "b")]), [None, Some("delete")]);
+    }
+    assert_eq!(planned("destroy", &[]), [None, None]);
+    assert_eq!(planned("plan", &[]), [Some("create"), Some("replace")]);
+}
+
+#[test]
+fn a_provisioner_that_gives_no_reason_is_not_blamed_on_its_command() {
+    for (name, is_command) in [("file", false), ("remote-exec", false), ("local-exec", true)] {
+        let error = at(2.0, &format!("[ERROR] vertex \"demo_box.a\" error: {name} provisioner error"));
+        let log = log("apply", &[started(1.0, "demo_box.a"), error]);
+        assert_eq!(log.runs[0].findings()[0].title.contains("command"), is_command, "{name}");
+    }
+}
+
+#[test]
+fn a_count_of_reads_is_a_lower_bound_without_the_console() {
+    assert_says(&crate::support::text("drift-plan"), " · at least 1 read");
+    assert_says("demo_box.a: Refreshing state... [id=1]\n", " · 1 read");
+}
+
+#[test]
+fn a_replacement_has_no_cause_that_the_log_does_not_give_and_its_delete_is_told() {
+    let step =
+        |second, action| at(second, &format!("[DEBUG] demo_box.a: applying the planned {action} change"));
+    let mut entries = vec![step(1.0, "Delete"), step(2.0, "Create")];
+    let replaced = log("apply", &entries);
+    let finding = replaced.runs[0].findings().iter().find(|it| it.kind == "forces-replacement").unwrap();
+    assert!(finding.explanation.contains("taint") && !finding.next.contains("ignore_changes"));
+    let refused = at(3.0, "[ERROR] vertex \"demo_box.a\" error: refused");
+    entries.push(refused.clone());
+    assert_says(&text("apply", &entries), " · 1 old object already deleted");
+    for steps in [vec![step(1.0, "Delete")], vec![step(1.0, "Create"), step(2.0, "Delete")]] {
+        assert!(
+            !report(&text("apply", &[steps, vec![refused.clone()]].concat())).contains("already deleted")
+        );
+    }
+}
+
+#[test]
+fn printed_errors_of_one_summary_are_told_apart_or_counted() {
+    let missing = |name| {
+        format!(
+            "╷\n│ Error: Missing required argument\n│ \n│   on main.tf line 1, in module \"m\":\n│ \n\
+             │ The argument \"{name}\" is required.\n╵\n"
+        )
+    };
+    let printed = ["a", "b", "b"].map(missing).concat();
+    assert_says(&printed, "2 errors · 1 more in the same words");
+    assert_says(&printed, "Missing required argument: The argument \"a\" is required.");
+    assert_says(&printed, "(2 in the same words) · main.tf:1");
+}
+
+#[test]
+fn a_headline_keeps_the_value_that_a_provider_refused() {
+    let summary = "expected size to be in a range, got: 7";
+    let fields = format!("diagnostic_summary=\"{summary}\" tf_rpc=ValidateResourceTypeConfig");
+    let entries = [
+        at(1.0, &format!("[ERROR] {PLUGIN} Response contains error diagnostic: {fields}")),
+        at(1.1, &format!("[ERROR] vertex \"demo_box.a\" error: {summary}")),
+    ];
+    assert_eq!(log("plan", &entries).runs[0].findings()[0].title, "Expected size to be in a range, got: 7");
+}
+
+#[test]
+fn other_runs_keep_their_marks() {
+    let failed = text("apply", &[at(1.0, "[ERROR] vertex \"demo_box.a\" error: refused")]);
+    let accepted = [
+        at(1.0, "[INFO] backend/local: starting Plan operation"),
+        at(2.0, "[DEBUG] no planned changes, skipping apply graph check"),
+        at(2.0, "[INFO] backend/local: plan operation completed"),
+    ];
+    let passed = text("plan", &accepted);
+    let log = Log::from_text([&*failed, &passed, &passed].concat()).unwrap();
+    assert_eq!(later_runs(&log, 0).unwrap(), "2 later runs in this file succeeded (inferred): plan.");
+    assert_eq!(later_runs(&log, 1).unwrap(), "This file has 2 other runs: 1 failed, 1 succeeded (inferred).");
+}
+
+#[test]
+fn a_comparison_says_that_a_skipped_resource_was_never_tried() {
+    let skipped = at(2.0, "[TRACE] dag/walk: upstream of \"demo_box.b\" errored, so skipping");
+    let (old, new) = (log("apply", &[skipped]), log("apply", &[]));
+    let comparison =
+        Comparison::between(Subject { log: &old, run: 0 }, Subject { log: &new, run: 0 }).unwrap();
+    assert_eq!(Rich::series(changes::resource_side(comparison.resources[0].old)).to_string(), "never tried");
 }

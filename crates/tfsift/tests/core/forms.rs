@@ -72,7 +72,10 @@ fn many_runs_open_on_the_last_that_failed() {
         [Outcome::Succeeded, Outcome::Failed, Outcome::Succeeded]
     );
     assert_eq!(log.main_run(), 1);
-    assert_eq!(tfsift::view::summary::later_runs(&log, 1).unwrap(), "1 later run in this file succeeded.");
+    assert_eq!(
+        tfsift::view::summary::later_runs(&log, 1).unwrap(),
+        "1 later run in this file succeeded (inferred): apply."
+    );
 }
 
 #[test]

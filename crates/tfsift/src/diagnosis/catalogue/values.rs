@@ -6,7 +6,7 @@ use crate::diagnosis::case::Case;
 use crate::diagnosis::draft::{call_name, code, excerpt, quote};
 use crate::diagnosis::parse::{cause, own_summary};
 use crate::model::error_codes::Class;
-use crate::model::{Action, Tool};
+use crate::model::{Action, Diagnostic, Tool};
 use crate::text::words::duration;
 use crate::text::{between, collapse, pattern, shorten};
 
@@ -87,7 +87,7 @@ impl Values<'_, '_> {
             "quote" => case.quote(),
             "told" => quote(&parsed.told()),
             "cause" => headline(parsed.message()),
-            "summary" => plain(own_summary(error).split(": ").next()?, 160),
+            "summary" => plain(summary_and_detail(error).0, 160),
             "api" => case.api(),
             "tool" => case.tool().map_or("Terraform", Tool::name).into(),
             "program" => case.tool().map_or("terraform", Tool::program).into(),
@@ -144,10 +144,7 @@ impl Values<'_, '_> {
                 marked.collect::<Vec<_>>().join(", ")
             }
             "gist" => headline(&self.get("detail")?),
-            "detail" => {
-                let after_summary = || Some(own_summary(error).split_once(": ")?.1);
-                excerpt(error.detail.as_deref().or_else(after_summary)?)
-            }
+            "detail" => excerpt(error.detail.as_deref().or(summary_and_detail(error).1)?),
             "advice" => quote(&parsed.advice()?),
             "search" => quote(&parsed.fixed_words()?),
             "downloaded_module" => {
@@ -169,6 +166,17 @@ impl Values<'_, '_> {
             "inner_next" => self.catalogue.inner(case, self.entry)?.next,
             _ => return None,
         })
+    }
+}
+
+/// Old cores log "summary: detail" as one line. In a provider's check of a value, a colon is part of the sentence.
+fn summary_and_detail(error: &Diagnostic) -> (&str, Option<&str>) {
+    let whole = own_summary(error);
+    match whole.split_once(": ") {
+        Some((summary, detail)) if !error.is_from_validation && !summary.ends_with(" got") => {
+            (summary, Some(detail))
+        }
+        _ => (whole, None),
     }
 }
 

@@ -67,7 +67,11 @@ fn why(run: &Run, resource: &Resource) -> String {
         }
         Some(reason) => format!("That is because {reason}."),
         None if run.has_console => "This file does not hold the part of the plan that says why.".into(),
-        None => "Only the plan on the console says which attribute forced it.".into(),
+        None => {
+            "No reason was found in the log. An attribute that cannot change in place, a taint from a failed \
+                 create, `-replace` and `replace_triggered_by` can each cause it."
+                .into()
+        }
     }
 }
 
@@ -124,6 +128,9 @@ fn way_out(run: &Run, resource: &Resource) -> String {
             Some(Reason::Requested) => String::new(),
             Some(Reason::ReplaceTriggeredBy) => {
                 format!("{lead}, narrow `replace_triggered_by` to the attribute that matters.")
+            }
+            None => {
+                "The plan on the console gives the reason: open that output together with this file.".into()
             }
             _ => format!("{lead}, keep the old value or use `ignore_changes`."),
         };

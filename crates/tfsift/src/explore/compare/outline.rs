@@ -57,6 +57,8 @@ pub struct ResourceSide {
     pub result_inferred: bool,
     /// The change was planned and never begun.
     pub only_planned: bool,
+    /// It was not tried, because something that it needs failed or the run did not get that far.
+    pub skipped: bool,
     pub duration_ms: Option<Millis>,
     pub duration_estimated: bool,
     pub source: usize,
@@ -189,6 +191,8 @@ fn resource_side(subject: Subject, index: Option<usize>) -> Option<ResourceSide>
         only_planned: resource.planned.is_some()
             && !resource.has_begun()
             && resource.result == ResourceResult::Unknown,
+        skipped: resource.is_unreached
+            || resource.skipped.is_some() && resource.result == ResourceResult::Unknown,
         duration_ms: resource.duration_ms(),
         duration_estimated: resource.steps.iter().any(|step| step.is_end_estimated),
         source: entry.source,
