@@ -177,7 +177,7 @@ test("a zip's jobs get the table, and so does the page saved from it", async ({ 
   await app.pick({ "jobs.zip": zipSync(Object.fromEntries(Object.entries(members).map(([name, text]) => [name, Buffer.from(text)]))) });
   await app.button("Open all logs").click();
   const units = (app) => app.page.getByRole("region", { name: "Units" });
-  await expect(units(app)).toContainText(/1 failed · 1 unfinished( \(inferred\))? · 1 succeeded \(inferred\)/);
+  await expect(units(app)).toContainText(/1 failed · 1 unfinished \(inferred\) · 1 succeeded \(inferred\)/);
   await expect(app.verdict).toContainText(/line \d+ of prod.log/);
   await units(app).getByRole("button", { name: "stage" }).click();
   await expect(app.verdict).toContainText("Apply unfinished");

@@ -248,8 +248,19 @@ impl Row {
         let is_other_detail = !is_new_reporter && is_own_detail && differs(&own.detail, &new.detail);
         let is_other_call =
             own.address.is_none() && own.rpc_id.is_some() && new.rpc_id.is_some() && own.rpc_id != new.rpc_id;
-        let is_other =
-            is_other_address || is_other_type || is_other_place || is_other_detail || is_other_call;
+        // The console prints one of several warnings with a summary, and nothing says which call's it is.
+        // A check of the configuration is made many times, so there the detail is enough.
+        let folded =
+            own.detail.as_deref().filter(|it| it.ends_with(" elsewhere)") && reporter == Reporter::Provider);
+        let is_folded_away = folded.is_some_and(|printed| {
+            !new.is_from_validation || !squash(printed).contains(&squash(new.detail.as_deref().unwrap_or("")))
+        });
+        let is_other = is_other_address
+            || is_other_type
+            || is_other_place
+            || is_other_detail
+            || is_other_call
+            || is_folded_away;
         ((has_same_words || is_same_start) && !is_other).then_some(Fit {
             has_same_address,
             has_same_words,

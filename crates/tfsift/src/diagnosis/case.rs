@@ -174,7 +174,17 @@ impl<'a> Case<'a> {
             summary.contains(": context canceled")
                 && self.run.clue(ClueKind::Interrupted).is_some_and(|clue| clue.at.entry < self.logged_at())
         };
+        // Ctrl-C reaches a plugin too, which ignores it only once it has started.
+        let was_start_interrupted = || {
+            let mut unready = self.run.plugin_starts().filter(|start| start.ready.is_none());
+            self.run.clue(ClueKind::Interrupted).is_some()
+                && unready.any(|start| {
+                    start.exit.as_ref().and_then(|it| it.error.as_deref()) == Some("signal: interrupt")
+                })
+        };
         STARTS.iter().any(|start| summary.starts_with(start))
+            || self.says(&["unrecognized remote plugin message", "plugin exited before we could connect"])
+                && was_start_interrupted()
             || (ENDS.iter().any(|end| summary.ends_with(end)) || was_interrupted())
                 && self.parsed.status.is_none()
     }

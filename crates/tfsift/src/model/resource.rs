@@ -71,6 +71,20 @@ impl Resource {
         Some(if is_replaced { Action::Replace } else { first })
     }
 
+    /// A replacement that is not complete, but got past its delete.
+    pub(crate) fn is_half_replaced(&self) -> bool {
+        let mut changes = self.steps.iter().filter(|step| step.is_change());
+        let Some(delete) = changes.next().filter(|step| step.action == Some(Action::Delete)) else {
+            return false;
+        };
+        self.applied() == Some(Action::Replace)
+            && match self.result {
+                ResourceResult::Ok => false,
+                ResourceResult::Unfinished if delete.end.is_some() && !delete.is_end_estimated => true,
+                _ => changes.any(|step| step.action == Some(Action::Create)),
+            }
+    }
+
     /// Whether a change to it began.
     pub fn has_begun(&self) -> bool {
         self.steps.iter().any(Step::is_change) || self.applied().is_some_and(|action| action != Action::Read)

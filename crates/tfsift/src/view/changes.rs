@@ -25,7 +25,7 @@ pub const VERSIONS: &str = "Versions";
 pub const NEW_ERRORS: &str = "New errors";
 pub const GONE_ERRORS: &str = "Gone errors";
 pub const RESOURCES: &str = "Resources";
-/// What stands for a provider, a resource or a call that was found only in the other run.
+/// What stands for a provider or a call that was found only in the other run.
 pub const NOT_SEEN: &str = "not seen";
 
 plain_data! {
@@ -237,9 +237,9 @@ pub fn error_summary(view: &RunView, error: &ErrorChange) -> Rich {
 
 /// What became of a resource in one of the runs: "create", "failed", "2.1 s".
 pub fn resource_side(side: Option<ResourceSide>) -> Vec<Rich> {
-    let Some(side) = side else { return vec![Rich::muted(NOT_SEEN)] };
+    let Some(side) = side else { return vec![Rich::muted("no step seen")] };
     let result = match side.result {
-        _ if side.skipped => Rich::muted("never tried"),
+        _ if side.skipped => Rich::muted("not begun"),
         _ if side.only_planned => Rich::muted("only planned"),
         ResourceResult::Unknown => Rich::muted("result unknown"),
         known => marked_result(known, side.result_inferred),

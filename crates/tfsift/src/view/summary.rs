@@ -139,24 +139,10 @@ fn say_progress(run: &Run, story: &mut Story) {
             false => format!("{} begun, {} made", count(begun, "change"), number(made as u64)),
         }),
     }
-    let half_replaced = run.resources.iter().filter(|it| is_half_replaced(it)).count();
+    let half_replaced = run.resources.iter().filter(|it| it.is_half_replaced()).count();
     story.tally(Tone::Caution, half_replaced, |old| format!("{} already deleted", count(old, "old object")));
     story
         .tally(Tone::Caution, never_tried, |left| format!("{about}{} {}", number(left as u64), untried(run)));
-}
-
-/// A replacement that is not complete, but got past its delete.
-fn is_half_replaced(resource: &Resource) -> bool {
-    let mut changes = resource.steps.iter().filter(|step| step.is_change());
-    let Some(delete) = changes.next().filter(|step| step.action == Some(Action::Delete)) else {
-        return false;
-    };
-    resource.applied() == Some(Action::Replace)
-        && match resource.result {
-            ResourceResult::Ok => false,
-            ResourceResult::Unfinished if delete.end.is_some() && !delete.is_end_estimated => true,
-            _ => changes.any(|step| step.action == Some(Action::Create)),
-        }
 }
 
 fn untried(run: &Run) -> &'static str {
@@ -469,7 +455,10 @@ pub(super) fn resources(run: &Run) -> Vec<Phrase> {
         story.say(Tone::Plain, format!("{among}slowest {}, {took}{ties}", slowest.address));
     }
     if story.0.is_empty() {
-        story.say(Tone::Plain, "None found");
+        story.say(
+            Tone::Plain,
+            if run.resources.is_empty() { "None found" } else { "Only named, with no step found" },
+        );
     }
     story.0
 }

@@ -2,7 +2,7 @@
 
 use tfsift::Log;
 use tfsift::explore::compare::{Comparison, Subject};
-use tfsift::model::{PartKind, ResourceResult};
+use tfsift::model::{Diagnostic, PartKind, ResourceResult};
 use tfsift::view::errors::{ErrorList, ErrorRow};
 use tfsift::view::overview::Overview;
 use tfsift::view::profile::TimeVerdict;
@@ -285,6 +285,7 @@ fn a_replacement_has_no_cause_that_the_log_does_not_give_and_its_delete_is_told(
     assert!(finding.explanation.contains("taint") && !finding.next.contains("ignore_changes"));
     let refused = at(3.0, "[ERROR] vertex \"demo_box.a\" error: refused");
     entries.push(refused.clone());
+    assert!(log("apply", &entries).runs[0].findings()[1].title.contains("was destroyed, and"));
     assert_says(&text("apply", &entries), " · 1 old object already deleted");
     for steps in [vec![step(1.0, "Delete")], vec![step(1.0, "Create"), step(2.0, "Delete")]] {
         assert!(
@@ -333,10 +334,55 @@ fn other_runs_keep_their_marks() {
 }
 
 #[test]
-fn a_comparison_says_that_a_skipped_resource_was_never_tried() {
+fn a_comparison_says_that_a_skipped_resource_was_not_begun() {
     let skipped = at(2.0, "[TRACE] dag/walk: upstream of \"demo_box.b\" errored, so skipping");
     let (old, new) = (log("apply", &[skipped]), log("apply", &[]));
     let comparison =
         Comparison::between(Subject { log: &old, run: 0 }, Subject { log: &new, run: 0 }).unwrap();
-    assert_eq!(Rich::series(changes::resource_side(comparison.resources[0].old)).to_string(), "never tried");
+    assert_eq!(Rich::series(changes::resource_side(comparison.resources[0].old)).to_string(), "not begun");
+}
+
+#[test]
+fn a_folded_warning_does_not_take_the_others_of_its_summary() {
+    let warned = |call, detail| {
+        let fields = format!(
+            "diagnostic_summary=Start diagnostic_detail=\"{detail}\" tf_req_id={call} tf_rpc=ApplyResourceChange"
+        );
+        at(1.0, &format!("[WARN] {PLUGIN} Response contains warning diagnostic: {fields}"))
+    };
+    let printed = |more| format!("╷\n│ Warning: Start\n│ \n│   with demo_box.b,\n│ \n│ no disk\n{more}╵\n");
+    let rows = |entries: &[_], more| {
+        let log = Log::from_text(text("apply", entries) + &printed(more)).unwrap();
+        let row = |it: &Diagnostic| (it.address.is_some(), it.spans.len());
+        Vec::from_iter(log.runs[0].warnings.iter().map(row))
+    };
+    let entries = [warned(1, "no disk"), warned(1, "no thread"), warned(2, "no disk")];
+    let folded = rows(&entries, "│ \n│ (and 2 more similar warnings elsewhere)\n");
+    assert_eq!(folded, [(false, 1), (false, 1), (false, 1), (true, 1)]);
+    assert_eq!(rows(&entries[..1], ""), [(true, 2)]);
+}
+
+#[test]
+fn a_provider_that_an_interrupt_killed_as_it_started_is_not_blamed() {
+    let path = "path=terraform-provider-demo_v1.2.3";
+    for (signal, kind) in [("interrupt", "interrupted"), ("segmentation fault", "plugin-start-failed")] {
+        let entries = [
+            at(1.0, &format!("[DEBUG] provider: starting plugin: {path}")),
+            at(1.0, &format!("[DEBUG] provider: plugin started: {path} pid=7")),
+            at(1.1, "[WARN] terraform: Stop called, initiating interrupt sequence"),
+            at(1.2, "[ERROR] vertex \"provider[\\\"demo\\\"]\" error: Unrecognized remote plugin message: "),
+            at(
+                1.2,
+                &format!("[DEBUG] provider: plugin process exited: {path} pid=7 error=\"signal: {signal}\""),
+            ),
+        ];
+        assert_eq!(log("apply", &entries).runs[0].findings()[0].kind, kind);
+    }
+}
+
+#[test]
+fn resources_that_only_the_graph_names_are_not_said_to_be_missing() {
+    let named = at(1.0, "[DEBUG] ReferenceTransformer: \"demo_box.a\" references: []");
+    assert_says(&text("plan", &[named]), "Only named, with no step found");
+    assert_says(&text("plan", &[]), "None found");
 }

@@ -41,6 +41,12 @@ pub(super) fn search(inquiry: &Inquiry) -> Vec<Finding> {
 }
 
 fn title(resource: &Resource) -> String {
+    if resource.is_half_replaced() {
+        return format!(
+            "{} was destroyed, and its replacement was not seen to succeed",
+            code(&resource.address)
+        );
+    }
     let verb = match (resource.applied(), resource.result) {
         (None, _) => "will be",
         (_, ResourceResult::Ok) => "was",
