@@ -116,6 +116,7 @@ fn warning(resource: &Resource) -> &'static str {
         (Stake::Data, Some(_)) => {
             "An object of this type usually holds data, and the new one starts without it."
         }
+        (Stake::Object, _) if resource.is_half_replaced() => "Whatever the old object held is gone with it.",
         (Stake::Object, _) => "That is no error, but it loses whatever the object holds.",
     }
 }
