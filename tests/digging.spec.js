@@ -18,7 +18,7 @@ test("list the throttled calls", async ({ app }) => {
 });
 
 test("find the slowest resource and its polls", async ({ app }) => {
-  await app.openRecorded("azure-apply");
+  await app.openRecorded("azure-read-after-write");
   const [, slowest] = (await app.section("Resources").textContent()).match(/slowest (\S+),/);
   await app.tab("Timeline");
   await app.select(app.rows("Slowest first").first());

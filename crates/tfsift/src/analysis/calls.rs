@@ -12,6 +12,9 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
     let mut latest: HashMap<u64, usize> = HashMap::default();
     let mut writes: HashMap<u64, u32> = HashMap::default();
     let mut latest_writes = HashMap::default();
+    // The latest exchange of each call from core, or of each provider where the log names none.
+    let mut latest_of_worker: HashMap<u64, usize> = HashMap::default();
+    let mut pauses: HashMap<usize, usize> = HashMap::default();
     for (number, &object) in objects.iter().enumerate() {
         let exchange = &run.exchanges[number];
         let is_write = exchange.is_write();
@@ -41,6 +44,14 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
                     && !is_asked_anew(run, &calls[call], exchange, has_written)
             }),
         };
+        let worker = if exchange.rpc.is_some() { object } else { fingerprint(provider) };
+        let previous = latest_of_worker.insert(worker, number);
+        if let Some(call) = earlier {
+            let last = calls[call].last();
+            let may_wait = exchange.rpc.is_some() || latest_writes.contains_key(provider);
+            let has_paused = is_pause(&run.exchanges[last], exchange, previous == Some(last), may_wait);
+            *pauses.entry(call).or_default() += usize::from(has_paused);
+        }
         if is_write {
             latest_writes.insert(provider.clone(), number);
         }
@@ -60,21 +71,46 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
             calls[call].ended.max(exchange.ended().or(exchange.started.filter(|_| earlier.is_some())));
         run.exchanges[number].call = call;
     }
-    for call in calls.iter_mut().filter(|call| call.exchanges.len() > 1) {
+    for (number, call) in calls.iter_mut().enumerate().filter(|(_, call)| call.exchanges.len() > 1) {
         call.exchanges.order_by_key(|&number| run.exchanges[number].last_side().span.first);
         let mut earlier = call.exchanges.iter().rev().skip(1).map(|&number| &run.exchanges[number]);
-        let is_polling =
+        let is_answered =
             earlier.all(|exchange| is_success(exchange) || !exchange.is_write() && exchange.is_not_found());
-        let is_settled =
-            |&number: &usize| is_success(&run.exchanges[number]) && run.exchanges[number].state.is_none();
-        call.kind = match is_polling {
-            true if call.exchanges.len() == 2 && call.exchanges.iter().all(is_settled) => CallKind::Repeat,
-            true => CallKind::Polls,
+        call.kind = match is_answered {
+            true if pauses.get(&number) >= Some(&2) || answers_show_waiting(run, call) => CallKind::Polls,
+            true => CallKind::Repeat,
             false => CallKind::Retries,
         };
     }
     calls.shrink_to_fit();
     run.calls = calls;
+}
+
+/// Whether the provider slept between two reads. If it made other calls meanwhile, that takes a longer gap,
+/// and something to wait for.
+fn is_pause(last: &Exchange, read: &Exchange, was_idle: bool, may_wait: bool) -> bool {
+    const BUSY_PAUSE: Millis = 2000;
+    let Some((answered, asked)) = last.ended().or(last.started).zip(read.started) else { return false };
+    // Between two calls from core, the gap may be core's own.
+    let idle_pause = if read.rpc.is_some() { 150 } else { 500 };
+    was_idle && asked - answered >= idle_pause || may_wait && asked - answered >= BUSY_PAUSE
+}
+
+/// Whether the object was still at work, changed its state, or came or went.
+fn answers_show_waiting(run: &Run, call: &Call) -> bool {
+    call.exchanges.windows(2).any(|pair| {
+        let (one, next) = (&run.exchanges[pair[0]], &run.exchanges[pair[1]]);
+        let state = one.state.as_deref().unwrap_or_default().to_ascii_lowercase();
+        // A machine or a cluster that is running is ready, and an operation is not.
+        let is_pending = match state.as_str() {
+            "running" => one.path().to_ascii_lowercase().contains("operation"),
+            state => state.ends_with("ing") || state.ends_with("progress") || one.status == Some(202),
+        };
+        is_pending
+            || one.state.is_some() && next.state.is_some() && one.state != next.state
+            || one.is_not_found() && is_success(next)
+            || is_success(one) && next.is_not_found()
+    })
 }
 
 /// Whether a read that got a final answer is made again for other work, and is no poll or retry.

@@ -79,6 +79,7 @@ fn as_logged(facts: &Facts, exchanges: Vec<Exchange>) -> Run {
         has_core_entries: facts.has_core_entries,
         has_console: facts.has_console,
         is_traced: facts.is_traced,
+        has_untimed_console: facts.has_untimed_console,
         skipped: facts.skipped.clone(),
         process: facts.process.clone(),
         phases: facts.phases.clone(),

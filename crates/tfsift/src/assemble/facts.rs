@@ -32,6 +32,7 @@ pub(crate) struct Facts {
     pub has_banner: bool,
     pub has_core_entries: bool,
     pub has_console: bool,
+    pub has_untimed_console: bool,
     pub process: Option<Process>,
     /// Something in it can only have come from Terraform.
     pub is_terraform: bool,

@@ -27,6 +27,8 @@ pub(super) struct Plugins {
     shaking_hands: VecDeque<Option<Process>>,
     /// The provider that last gave its address, which ends its side of the handshake.
     announced: Option<usize>,
+    /// Core's latest launch, where the level hides which provider it was of.
+    prepared: Option<Mark>,
     /// Providers whose latest process has got past set-up, so their entries need no look.
     working: Vec<bool>,
 }
@@ -108,7 +110,9 @@ impl Plugins {
     ) {
         const MOST_STARTING: usize = 64;
         match what {
+            LauncherEvent::Preparing => self.prepared = Some(at),
             LauncherEvent::Starting { is_core_itself } => {
+                self.prepared = None;
                 let process =
                     provider.map(|it| self.launch(it, PluginStart { start: at, ..PluginStart::default() }));
                 if is_core_itself {
@@ -159,10 +163,10 @@ impl Plugins {
         let Some(handshake) = handshake else { return };
         let starting = self.find(provider, |start| start.ready.is_none());
         match handshake {
-            // At INFO this is the only sign of a start.
+            // At INFO this is the only sign of a start that names the provider.
             Handshake::Began if starting.is_none() => {
                 let start = PluginStart {
-                    start: at,
+                    start: self.prepared.take().unwrap_or(at),
                     ready: Some(at),
                     is_start_unseen: true,
                     ..PluginStart::default()

@@ -85,6 +85,7 @@ impl Runs {
             && self.replay.is_none()
             && self.all.get(usize::from(run)).is_some_and(|run| run.facts.has_banner)
             && acceptance::test_name(entry.text).is_none()
+            && !banner::is_opening(entry.text)
     }
 
     fn route_by_rules(&mut self, entry: &Arrival, id: EntryId) -> Route {
@@ -110,13 +111,19 @@ impl Runs {
             return Route { run, is_repeat: false };
         }
         let mut run = self.current[entry.stream];
-        let is_plain_entry =
-            entry.kind == EntryKind::Log && entry.level != Some(Level::Info) && entry.level.is_some();
+        let is_plain_entry = entry.kind == EntryKind::Log
+            && entry.level != Some(Level::Info)
+            && entry.level.is_some()
+            && !banner::is_opening(entry.text);
         if !(is_plain_entry && run != NO_RUN) && self.starts_run(entry, run) || self.follows_pause(entry, run)
         {
             run = self.start(entry, id);
         } else if entry.level == Some(Level::Info) && entry.text.starts_with(b"CLI args: ") {
             run = self.resume_if_provisioner(entry, run);
+        } else if entry.text.starts_with(b"CLI command args: ")
+            && let Some(run) = self.all.get_mut(usize::from(run))
+        {
+            run.is_under_way = true;
         }
         self.count(entry, id, run);
         Route { run, is_repeat: false }
@@ -125,15 +132,20 @@ impl Runs {
     #[inline(always)]
     pub(super) fn count(&mut self, entry: &Arrival, id: EntryId, run: u16) {
         let Some(RunBuilder { facts, .. }) = self.all.get_mut(usize::from(run)) else { return };
+        // 0.12 to 0.14 print these on the console, which does not make a log of it. They come above the banner,
+        // but also in the midst of a run, so they neither start one nor lengthen the one before.
+        let is_advice = entry.level == Some(Level::Warn)
+            && entry.text.starts_with_any(&["Log levels other than", "Invalid log level"]);
         if entry.kind != EntryKind::Wrapper && (entry.kind != EntryKind::Text || !facts.has_concluded) {
             facts.span.last = id;
             facts.is_last_mid_line = entry.is_mid_line;
-            facts.started = facts.started.or(entry.time);
-            facts.ended = facts.ended.max(entry.time);
+            let time = entry.time.filter(|_| !is_advice);
+            facts.started = facts.started.or(time);
+            facts.ended = facts.ended.max(time);
+            facts.has_untimed_console |= entry.kind == EntryKind::Console && time.is_none();
         }
-        // 0.12 to 0.14 print this on the console, which does not make a log of it.
-        let is_advice = entry.level == Some(Level::Warn) && entry.text.starts_with(b"Log levels other than");
-        if entry.kind == EntryKind::Log && entry.origin != Origin::Ui && !is_advice {
+        let is_prelude = !facts.has_banner && banner::is_prelude(entry.text);
+        if entry.kind == EntryKind::Log && entry.origin != Origin::Ui && !is_advice && !is_prelude {
             facts.has_core_entries |= entry.origin == Origin::Core;
             if let Some(level) = entry.level {
                 facts.is_terraform =
@@ -146,25 +158,25 @@ impl Runs {
     }
 
     fn starts_run(&self, entry: &Arrival, run: u16) -> bool {
-        let Some(RunBuilder { facts, plugins, traffic, .. }) = self.all.get(usize::from(run)) else {
+        let Some(RunBuilder { facts, plugins, traffic, is_under_way, .. }) = self.all.get(usize::from(run))
+        else {
             let is_own = matches!(entry.kind, EntryKind::Log | EntryKind::Console);
             return is_own || console_diagnostic::is_bare_detail(entry.text);
         };
         // Until 0.13 a built-in provisioner was Terraform again, and wrote a banner to the same file.
         let is_provisioner =
             plugins.self_launched.zip(entry.time).is_some_and(|(then, now)| then.abs_diff(now) < 3000);
+        let is_opening = entry.kind == EntryKind::Log
+            && entry.origin == Origin::Core
+            && banner::is_opening(entry.text)
+            && (*is_under_way || !entry.text.starts_with(b"Stdout"));
+        let is_first = is_opening || is_banner(entry);
         match entry.console {
             None if is_provisioner => false,
             // Terragrunt reads the two streams apart, so a quick command's output can overtake its whole log.
-            None if entry.is_from_tool
-                && !facts.has_banner
-                && facts.log_entries() == 0
-                && is_banner(entry) =>
-            {
-                false
-            }
-            None if is_banner(entry) => {
-                // Prose, and the line that 0.15 to 1.0 write before the banner, join the run that follows.
+            None if entry.is_from_tool && !facts.has_banner && facts.log_entries() == 0 && is_first => false,
+            None if is_first => {
+                // Prose, and what a process writes before its banner, join the run that follows.
                 let has_begun = facts.log_entries() > 2 || traffic.exchanges.len() > 1;
                 facts.has_banner || facts.has_concluded || has_begun
             }

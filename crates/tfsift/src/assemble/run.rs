@@ -31,6 +31,8 @@ pub(crate) struct RunBuilder {
     pub(super) plugins: Plugins,
     /// Terragrunt has printed its standard error a second time.
     pub(super) was_replayed: bool,
+    /// It is past the lines with which every process begins.
+    pub(super) is_under_way: bool,
     console: ConsoleReader,
     timing: TimingBuilder,
     trees: EvalTrees,
@@ -289,6 +291,7 @@ impl RunBuilder {
         let is_printed =
             matches!(report.reporter, Reporter::Console | Reporter::AnyProgram | Reporter::Terragrunt);
         self.trees.place(&mut report);
+        self.traffic.add_error(&report.diagnostic.summary);
         // A test goes on after an error.
         let is_test = self.test_file.is_some();
         self.facts.has_concluded |= is_printed && report.is_error && !is_test;

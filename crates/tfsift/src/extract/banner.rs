@@ -17,7 +17,24 @@ pub(crate) fn in_log(text: &[u8]) -> Option<(Tool, Vec<u8>)> {
     Some((tool, version))
 }
 
-/// The same from `-json` output.
+/// Whether a process can log this before all else. Only from OpenTofu 1.12 on is `Stdout is` above the banner.
+pub(crate) fn is_opening(text: &[u8]) -> bool {
+    text.starts_with_any(&[
+        "Adding temp file log sink",
+        "Could not open temp log file",
+        "OpenTelemetry: OTEL_",
+        "OpenTelemetry: enabled",
+        "OpenTelemetry: tracing enabled",
+        "Stdout is ",
+    ])
+}
+
+/// Whether a line can stand above the banner.
+pub(crate) fn is_prelude(text: &[u8]) -> bool {
+    is_opening(text) || text.starts_with_any(&["OpenTelemetry", "Stderr is ", "Stdin is "])
+}
+
+/// The tool and its version, from `-json` output.
 pub(crate) fn in_ui(text: &[u8]) -> Option<(Tool, &[u8])> {
     let (tool, rest) = tool(text)?;
     Some((tool, rest.after(" ").filter(|version| version.first().is_some_and(u8::is_ascii_digit))?))

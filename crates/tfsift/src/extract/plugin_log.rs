@@ -73,6 +73,7 @@ pub(super) fn read_launcher(message: &Message, output: &mut Output) -> bool {
         b"starting plugin" => LauncherEvent::Starting {
             is_core_itself: fields.get("args").is_some_and(|it| it.has("internal-plugin")),
         },
+        b"configuring client automatic mTLS" => LauncherEvent::Preparing,
         b"plugin started" => LauncherEvent::Started,
         b"using plugin" => LauncherEvent::Ready { protocol: fields.get("version").and_then(Scan::number) },
         b"plugin process exited" => LauncherEvent::Exited { error: fields.get("error").map(text) },

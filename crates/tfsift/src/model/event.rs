@@ -210,6 +210,8 @@ pub(crate) struct Package {
 }
 
 pub(crate) enum LauncherEvent {
+    /// It comes just before `Starting`, and is the only sign of that at INFO.
+    Preparing,
     Starting {
         is_core_itself: bool,
     },

@@ -255,7 +255,7 @@ pub enum CallKind {
     Single,
     Retries,
     Polls,
-    /// The same read made twice, with nothing to show that it was waiting for something.
+    /// The same read made again, with nothing to show that it was waiting for something.
     Repeat,
 }
 

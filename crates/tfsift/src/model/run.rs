@@ -22,6 +22,8 @@ pub struct Run {
     pub has_console: bool,
     /// Core logged each node that it visited.
     pub(crate) is_traced: bool,
+    /// Some console line has no time of its own, and takes that of the last line which had one.
+    pub has_untimed_console: bool,
     /// Only a run under `tfsift run` has this.
     pub process: Option<Process>,
     pub outcome: Outcome,

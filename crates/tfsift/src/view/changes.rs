@@ -228,7 +228,8 @@ fn row([old, view]: &[RunView; 2], result: &Comparison, node: &Node) -> ChangesR
 
 /// "Apply failed · 9.1 s"
 pub fn outcome(view: &RunView) -> Rich {
-    Rich::series([view.phrase(&summary::outcome(view.run)), rich![view.run.duration_ms().map(duration)]])
+    let took = view.run.duration_ms().map(|millis| super::profile::run_time(view.run, millis));
+    Rich::series([view.phrase(&summary::outcome(view.run)), rich![took]])
 }
 
 pub fn error_summary(view: &RunView, error: &ErrorChange) -> Rich {

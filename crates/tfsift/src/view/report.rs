@@ -57,9 +57,11 @@ pub fn failed_calls(view: &RunView, most: usize) -> Top<FailedCall> {
         let last = &run.exchanges[call.last()];
         let line = view.line(last.last_side().span.first);
         let remark = match last.health {
+            Health::Unanswered if last.is_pairing_inferred() => Some("unanswered, inferred"),
             Health::Unanswered => Some("unanswered"),
+            Health::Throttled if last.is_pairing_inferred() => Some("throttled, pairing inferred"),
             Health::Throttled => Some("throttled"),
-            _ => None,
+            _ => last.is_pairing_inferred().then_some("pairing inferred"),
         };
         FailedCall { line, call: ReportedCall::of(view, last), remark, attempts: call.exchanges.len() }
     })

@@ -80,7 +80,8 @@ impl<'a> RunView<'a> {
 
     /// `14:02:31.120, 4 m 11 s into the run`
     pub(super) fn moment(&self, time: Millis) -> Rich {
-        let since = self.run.started.map(|started| duration((time - started).max(0)));
+        let started = self.run.started.filter(|_| super::summary::shows_start(self.run));
+        let since = started.map(|started| duration((time - started).max(0)));
         rich![clock(time), since.map(|since| Rich::muted(masked!(", {} into the run", since)))]
     }
 

@@ -68,8 +68,16 @@ pub(super) fn outcome(run: &Run) -> Phrase {
 
 /// "Apply"
 pub(super) fn command(run: &Run) -> String {
-    let mut command = run.command.as_deref().unwrap_or("run").chars();
+    let mut command = run.command.as_deref().filter(|_| !has_unknown_command(run)).unwrap_or("run").chars();
     command.next().into_iter().flat_map(char::to_uppercase).chain(command).collect()
+}
+
+/// The log has the arguments as they were typed, before anything has checked them.
+fn has_unknown_command(run: &Run) -> bool {
+    const KNOWN: &str = "0.12checklist 0.12upgrade 0.13upgrade add apply cloud console debug destroy env fmt \
+                         force-unlock get graph import init login logout metadata modules output plan providers \
+                         push query refresh rpcapi show stacks state taint test untaint validate version workspace";
+    run.version.is_some() && run.command.as_deref().is_some_and(|name| KNOWN.split(' ').all(|it| it != name))
 }
 
 /// "after 4 m 12 s"
@@ -84,8 +92,9 @@ pub(super) fn took(run: &Run) -> Option<String> {
 }
 
 /// A log begins with the version, so one that lacks it is an excerpt or left out core's first lines.
+/// Console output shows it only if all its lines have times.
 pub(super) fn shows_start(run: &Run) -> bool {
-    run.version.is_some() || run.process.is_some() || run.lowest_level().is_none()
+    run.version.is_some() || run.process.is_some() || run.lowest_level().is_none() && !run.has_untimed_console
 }
 
 /// "Terraform 1.9.8", "azurerm 4.12.0", "11 of 12 changes made"
@@ -219,6 +228,11 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             "Its lines are mixed with another run's.",
             "",
         ),
+        _ if has_unknown_command(run) && run.providers.is_empty() => {
+            let name = run.command.as_deref().unwrap_or_default();
+            let reason = format!("If `{name}` is a typo, nothing was done, and only the console said so.");
+            return ("tfsift does not know this command", reason);
+        }
         _ if run.command.as_deref() == Some("test") && !run.has_console => {
             ("No error was found", "A failed assertion leaves no line in the log.", ADD_CONSOLE)
         }

@@ -12,7 +12,7 @@ use tfsift::view::{Rich, RunView, Session, Window, changes};
 
 const PLUGIN: &str = "provider.terraform-provider-demo_v1.2.3:";
 
-fn log(command: &str, entries: &[(f64, String)]) -> Log {
+pub fn log(command: &str, entries: &[(f64, String)]) -> Log {
     Log::from_text(text(command, entries)).unwrap()
 }
 
@@ -28,11 +28,11 @@ fn text(command: &str, entries: &[(f64, String)]) -> String {
     start.iter().chain(entries).map(line).collect()
 }
 
-fn at(second: f64, text: &str) -> (f64, String) {
+pub fn at(second: f64, text: &str) -> (f64, String) {
     (second, text.into())
 }
 
-fn request(second: f64, line: &str) -> (f64, String) {
+pub fn request(second: f64, line: &str) -> (f64, String) {
     (
         second,
         format!(
@@ -41,16 +41,16 @@ fn request(second: f64, line: &str) -> (f64, String) {
     )
 }
 
-fn response(second: f64, status: u16, body: &str) -> (f64, String) {
+pub fn response(second: f64, status: u16, body: &str) -> (f64, String) {
     let dump = format!("RESULT:\nHTTP/1.1 {status} X\nServer: x\n\n{body}");
     (second, format!("[INFO] {PLUGIN} {dump}: timestamp=2024-05-01T10:00:00.000Z"))
 }
 
-fn call(second: f64, line: &str, status: u16) -> [(f64, String); 2] {
+pub fn call(second: f64, line: &str, status: u16) -> [(f64, String); 2] {
     [request(second, line), response(second + 0.01, status, "{}")]
 }
 
-fn handshake(second: f64) -> (f64, String) {
+pub fn handshake(second: f64) -> (f64, String) {
     (second, format!("[INFO] {PLUGIN} configuring server automatic mTLS"))
 }
 
@@ -59,7 +59,7 @@ fn returned(second: f64, address: &str) -> (f64, String) {
     (second, format!("[WARN] Provider \"demo\" produced an unexpected new value for {address}, {why}"))
 }
 
-fn started(second: f64, address: &str) -> (f64, String) {
+pub fn started(second: f64, address: &str) -> (f64, String) {
     (second, format!("[INFO] Starting apply for {address}"))
 }
 

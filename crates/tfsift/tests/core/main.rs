@@ -26,4 +26,5 @@ mod real_traffic;
 mod recorded;
 mod support;
 mod threads;
+mod times;
 mod traffic;

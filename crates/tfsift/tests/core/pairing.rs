@@ -85,7 +85,7 @@ fn reads_on_either_side_of_a_write_are_no_polls() {
     for write in ["PUT /vm/1", "POST /vm/1/setLabels", "POST /vm/1:stop", "PUT /vm/1/disks/a"] {
         assert_eq!(kinds(write), [CallKind::Single, CallKind::Single, CallKind::Repeat], "{write}");
     }
-    assert_eq!(kinds("PUT /vm/2"), [CallKind::Polls, CallKind::Single]);
+    assert_eq!(kinds("PUT /vm/2"), [CallKind::Repeat, CallKind::Single]);
 }
 
 #[test]
@@ -151,10 +151,10 @@ fn a_call_that_is_announced_and_then_dumped_is_one_call() {
 }
 
 #[test]
-fn a_read_made_twice_is_no_poll_unless_it_waits_for_something() {
+fn a_read_made_again_is_no_poll_unless_it_waits_for_something() {
     for (bodies, kind) in [
         (&["{}"; 2][..], CallKind::Repeat),
-        (&["{}"; 3], CallKind::Polls),
+        (&["{}"; 3], CallKind::Repeat),
         (&[r#"{"status":"RUNNING"}"#, r#"{"status":"DONE"}"#], CallKind::Polls),
     ] {
         let reads = (0..)

@@ -197,7 +197,7 @@ fn check_reports(log: &Log, files: &[&Path]) {
         let rows: Vec<_> = rows.take_while(|row| !row.is_empty()).collect();
         if rows.len() <= MOST_LISTED && !log.runs[log.main_run()].exchanges.is_empty() {
             let failed =
-                rows.iter().filter(|row| !row.contains(" (unanswered)") && !row.contains(" (throttled)"));
+                rows.iter().filter(|row| !row.contains(" (unanswered") && !row.contains(" (throttled"));
             assert_eq!(failed.count(), said(&sections.http_traffic.story, &["failed"]), "{case}");
         }
     }

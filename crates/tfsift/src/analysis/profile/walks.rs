@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::tasks::OwnedStep;
-use super::{estimated, graph, intervals, traced, waits};
+use super::{estimated, graph, intervals, names, traced, waits};
 use crate::analysis::timing;
 use crate::model::timing::{LoggedWalk, WalkEvent};
 use crate::model::{Action, Health, Millis, NodeKind, Run, Step, Walk, split_address};
@@ -110,7 +110,8 @@ pub(super) fn shows_arguments(run: &Run) -> bool {
     run.has_core_entries && run.version.is_some()
 }
 
-/// Where the log lacks the arguments, more changes may be seen at once than the default allows.
+/// Where the log lacks the arguments, more changes may be seen at once than the default allows, or fewer
+/// while others wait.
 fn unstated_parallelism(run: &Run) -> u32 {
     if shows_arguments(run) {
         return DEFAULT_PARALLELISM;
@@ -119,7 +120,29 @@ fn unstated_parallelism(run: &Run) -> u32 {
         run.resources.iter().flat_map(|resource| &resource.steps).filter(|step| !step.is_end_estimated);
     // The console rounds, so the last second of each is left out.
     let spans = steps.filter_map(|step| Some((step.start.time?, step.end?.time? - super::ends::SLACK)));
-    intervals::open_counts(spans).into_iter().map(|(_, open)| open).fold(DEFAULT_PARALLELISM, u32::max)
+    let most = intervals::open_counts(spans).into_iter().map(|(_, open)| open).fold(1, u32::max);
+    if took_turns(run) { most } else { most.max(DEFAULT_PARALLELISM) }
+}
+
+/// A block's instances are ready together, so one that began long after another had waited for a slot.
+fn took_turns(run: &Run) -> bool {
+    const LONG: Millis = 5000;
+    let (mut first_starts, mut has_waited) = (HashMap::default(), false);
+    for resource in &run.resources {
+        for (place, step) in resource.steps.iter().filter(|step| step.is_change()).enumerate() {
+            // Without every end, more may have been at work than can be counted.
+            let Some(start) = step.start.time.filter(|_| step.end.is_some() && !step.is_end_estimated) else {
+                return false;
+            };
+            // The instances of two modules can need different things, and a second step needs the first.
+            if place == 0 {
+                let block =
+                    (resource.module(), names::block(&resource.address), step.action.map(Action::name));
+                has_waited |= (start - *first_starts.entry(block).or_insert(start)).abs() > LONG;
+            }
+        }
+    }
+    has_waited
 }
 
 /// Whether resources of this type call nothing and wait for nothing.
@@ -148,14 +171,15 @@ fn mark_core_work(walk: &mut Walk, run: &Run) {
         let resource = node.resource.map(|resource| &run.resources[resource]);
         let resource_type = split_address(&node.block).1;
         // Only TRACE or the console rules out a provisioner.
-        let may_provision = walk.is_apply()
-            && (!walk.is_exact && !run.has_console
-                || resource.is_some_and(|it| it.steps.iter().any(|step| step.provisioner.is_some())));
+        let may_provision = walk.is_apply() && !walk.is_exact && !run.has_console;
+        let has_provisioner = walk.is_apply()
+            && resource.is_some_and(|it| it.steps.iter().any(|step| step.provisioner.is_some()));
         let has_idle_provider = match by_type[resource_type] {
             (in_slots, Some(in_provider)) => in_provider * 4 < in_slots,
             (_, None) => is_local(resource_type),
         };
         resource.is_none_or(|it| it.exchanges.is_empty())
+            && !has_provisioner
             && (millis < INSTANT || has_idle_provider && !may_provision)
     };
     let own: Vec<_> = work.iter().copied().filter(is_core_work).collect();

@@ -121,6 +121,10 @@ impl Traffic {
         secrets.collect_answer(&response.body, response.status, &self.exchanges[number]);
     }
 
+    pub fn add_error(&mut self, summary: &str) {
+        self.open.note_failure(&self.exchanges, summary);
+    }
+
     /// A retried call gets the same error again and again.
     fn shared(&mut self, fault: Fault) -> Arc<Fault> {
         let shared = self.last_fault.take().filter(|last| **last == fault).unwrap_or_else(|| fault.into());

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::hints::{Hints, MOST_BY_WORDS};
 use crate::model::event::{PairedBy, Response};
-use crate::model::{Basis, Exchange, Millis, basis};
+use crate::model::{Basis, Exchange, Millis, basis, host_and_path};
 
 /// Requests that can be open under one key. Older ones stay unanswered, which keeps pairing linear.
 pub(super) const MOST_OPEN: usize = 64;
@@ -42,8 +42,8 @@ struct Request {
     number: usize,
     /// The fingerprint of the SDK call that it is an attempt of.
     call: Option<u64>,
-    /// The same request followed, so this one has probably failed with no line to say so.
-    was_resent: bool,
+    /// The same request followed, or an error named its URL, so it has probably failed.
+    is_given_up: bool,
 }
 
 impl OpenRequests {
@@ -52,13 +52,28 @@ impl OpenRequests {
         // A new attempt means that the one before it got no response.
         open.requests.retain(|other| call.is_none() || other.call != call);
         for other in &mut open.requests {
-            other.was_resent |= is_resend(&exchanges[other.number], &exchanges[number], self.slowest_ms);
+            other.is_given_up |= is_resend(&exchanges[other.number], &exchanges[number], self.slowest_ms);
         }
         if open.requests.len() == MOST_OPEN {
             open.requests.pop_front();
             open.has_guessed = true;
         }
-        open.requests.push_back(Request { number, call, was_resent: false });
+        open.requests.push_back(Request { number, call, is_given_up: false });
+    }
+
+    /// Go's error for a call that got no response quotes its URL: `Delete "https://x.test/a": dial tcp …`.
+    pub fn note_failure(&mut self, exchanges: &[Exchange], error: &str) {
+        let Some((url, _)) = error.find("\"http").and_then(|at| error[at + 1..].split_once("\": ")) else {
+            return;
+        };
+        // Many keys mean that responses carry ids, and need no help.
+        if self.by_key.len() > MOST_OPEN {
+            return;
+        }
+        for request in self.by_key.values_mut().flat_map(|open| &mut open.requests) {
+            let requested = exchanges[request.number].url.as_deref();
+            request.is_given_up |= requested.map(host_and_path) == Some(host_and_path(url));
+        }
     }
 
     /// The exchanges that wait.
@@ -122,11 +137,11 @@ impl OpenRequests {
                     .map_or(STALE_MS, |slowest| (slowest * STALE_FACTOR).clamp(SHORTEST_STALE_MS, STALE_MS));
                 let affinities: Vec<_> = requests().map(|(_, request)| hints.affinity(request)).collect();
                 let (place, _) = requests().rev().max_by_key(|&(place, request)| {
-                    let (was_resent, is_fresh) =
-                        (open.requests[place].was_resent, waited(request) < stale_ms);
+                    let (is_given_up, is_fresh) =
+                        (open.requests[place].is_given_up, waited(request) < stale_ms);
                     // A few shared words must not revive a request that was given up.
-                    let affinity = affinities[place] - if was_resent { MOST_BY_WORDS } else { 0 };
-                    (is_fresh || !was_resent, affinity, !was_resent, is_fresh)
+                    let affinity = affinities[place] - if is_given_up { MOST_BY_WORDS } else { 0 };
+                    (is_fresh || !is_given_up, affinity, !is_given_up, is_fresh)
                 })?;
                 let is_echoed = affinities.iter().any(|&other| other < affinities[place]);
                 (

@@ -25,7 +25,9 @@ pub fn of(view: &RunView, diagnostic: &Diagnostic, is_error: bool) -> Detail {
         detail.fact("Panic in", view.code(&frame.function));
         detail.fact("At", view.code(&frame.location));
     }
-    detail.fact("Time", diagnostic.time.map(|time| view.moment(time)));
+    let is_timed = diagnostic.is_logged || !view.run.has_untimed_console;
+    detail
+        .fact(if is_timed { "Time" } else { "Printed after" }, diagnostic.time.map(|time| view.moment(time)));
     let places = diagnostic.spans.iter().take(MOST_PLACES).map(|&span| view.lines(span));
     let all = diagnostic.spans.len();
     let more = (all > MOST_PLACES).then(|| Rich::muted(number(all) + " in all"));

@@ -40,7 +40,11 @@ pub fn of(view: &RunView, number: usize) -> io::Result<Detail> {
     add_differences(view, number, &mut detail)?;
     let call = &run.calls[exchange.call];
     if call.exchanges.len() > 1 {
-        let heading = if call.kind == CallKind::Polls { "Polls" } else { "Attempts" };
+        let heading = match call.kind {
+            CallKind::Polls => "Polls",
+            CallKind::Repeat => "Repeats",
+            _ => "Attempts",
+        };
         detail.lines(heading, call.exchanges.iter().map(|&other| attempt(view, other, other == number)));
     }
     for (side, message) in &messages {
@@ -143,12 +147,14 @@ fn attempt(view: &RunView, number: usize, is_shown: bool) -> Rich {
 }
 
 fn add_differences(view: &RunView, number: usize, detail: &mut Detail) -> io::Result<()> {
+    let is_poll = view.run.calls[view.run.exchanges[number].call].kind == CallKind::Polls;
     for pair in traffic::pairs(view.run, number) {
         let Some(diff) = pair.diff(view.log, view.run)? else { continue };
         let is_write = pair.purpose == Purpose::SentAndRead;
         let (heading, no_change, absent) = match is_write {
             true => ("Sent, and then read back", "All that was sent came back.", "not returned"),
-            false => ("Since the poll before", "Nothing changed.", "absent"),
+            false if is_poll => ("Since the poll before", "Nothing changed.", "absent"),
+            false => ("Since the read before", "Nothing changed.", "absent"),
         };
         let other = view.call_link(if pair.old == number { pair.new } else { pair.old });
         let against = rich![Rich::muted("Against "), other, is_write.then(|| Rich::badge("inferred"))];

@@ -18,7 +18,12 @@ pub(super) fn add(detail: &mut Detail, view: &RunView, resource: usize) {
     let Some(&id) = turns.iter().max_by_key(length) else { return };
     let since_start = |time: Millis| duration((time - profile.started).max(0));
     let neighbour = |id: NodeId, when: Option<Masked>| {
-        Rich::series([node_link(view, profile, id), rich![when.map(Rich::muted)]])
+        // One half of a replacement waits for the other.
+        let name = match profile.node(id).resource == Some(resource) {
+            true => rich!["Its own ", instance_name(profile, id)],
+            false => node_link(view, profile, id),
+        };
+        Rich::series([name, rich![when.map(Rich::muted)]])
     };
     let waited_for = profile.waited_for(id).into_iter().map(|other| {
         neighbour(other, profile.node(other).end().map(|end| masked!("done at {}", since_start(end))))

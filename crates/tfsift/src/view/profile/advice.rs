@@ -44,7 +44,8 @@ struct Adviser<'a> {
 
 impl CauseCard {
     pub(super) fn of(view: &RunView, profile: &Profile, cause: &Cause) -> Self {
-        let stake = masked!("{} of {}", duration(cause.millis), duration(profile.duration_ms));
+        let stake =
+            masked!("{} of {}", duration(cause.millis), super::run_time(view.run, profile.duration_ms));
         let adviser = Adviser { view, profile, stake, tool: view.run.tool.unwrap_or(Tool::Terraform).name() };
         let wording = match &cause.kind {
             CauseKind::Chain { best_cut } => adviser.chain(best_cut.as_ref()),
@@ -84,7 +85,8 @@ impl Adviser<'_> {
 
     fn about_slots(&self) -> &'static str {
         let gain = self.profile.duration_ms - WhatIf::of(self.profile).duration_ms(u32::MAX);
-        if super::is_notable(gain, self.profile) { "" } else { " More parallelism would not help." }
+        let may_help = super::is_notable(gain, self.profile) || !super::shows_slots(self.profile);
+        if may_help { "" } else { " More parallelism would not help." }
     }
 
     fn chain(&self, cut: Option<&Cut>) -> Wording {
@@ -93,7 +95,9 @@ impl Adviser<'_> {
         let is_data =
             |node: &Node| node.resource.is_some_and(|it| self.view.run.resources[it].is_read_only());
         let noun = if nodes().all(is_data) { "data source" } else { "resource" };
-        let ids: Vec<_> = steps.iter().map(|(_, instance)| instance.id).collect();
+        let mut ids: Vec<_> = steps.iter().map(|(_, instance)| instance.id).collect();
+        // The halves of a replacement are one resource.
+        ids.dedup_by_key(|id| (id.walk, &self.profile.node(*id).name));
         let (fix, caution) = match cut {
             Some(cut) => self.cut(cut),
             None => (
@@ -102,7 +106,7 @@ impl Adviser<'_> {
             ),
         };
         Wording {
-            title: masked!("A chain of {} took {}", Masked::count(steps.len(), noun), self.stake),
+            title: masked!("A chain of {} took {}", Masked::count(ids.len(), noun), self.stake),
             explanation: self.chain_story(&ids) + self.about_slots(),
             fix,
             caution: Some(caution),
@@ -182,19 +186,25 @@ impl Adviser<'_> {
         let node = self.profile.node(*id);
         let most =
             [split.provider_ms, split.api_ms, split.polling_ms, split.provisioners_ms].into_iter().max();
+        let (shared_ms, is_shared_polling) = self.shared_calls(node);
+        let is_shared = most == Some(split.provider_ms) && shared_ms * 2 > split.provider_ms;
         let fix = match most {
             _ if most == Some(split.provisioners_ms) => {
                 "Speed up its provisioner, or move that work out of the apply."
             }
-            _ if most == Some(split.polling_ms) => {
+            _ if most == Some(split.polling_ms) || is_shared && is_shared_polling => {
                 "The cloud sets this time, so let nothing wait for it that need not, or give it a configuration of its own."
             }
-            _ if most == Some(split.api_ms) => {
+            _ if most == Some(split.api_ms) || is_shared => {
                 "Look at its slowest calls, and at whether it can ask the API for less."
             }
             _ => "Look for a wait or a script in its arguments, and let nothing wait for it that need not.",
         };
-        let spent = Masked::join(split_words(&Split { queue_ms: 0, ..*split }), ", ");
+        let mut spent = Masked::join(split_words(&Split { queue_ms: 0, ..*split }), ", ");
+        if is_shared {
+            let what = if is_shared_polling { "polls" } else { "calls" };
+            spent += masked!(", probably on {} that cannot be told from other resources'", what);
+        }
         Wording {
             title: masked!("{} took {}", self.code(&node.name), self.stake),
             explanation: masked!(
@@ -210,6 +220,19 @@ impl Adviser<'_> {
             caution: None,
             entry: node.entry,
         }
+    }
+
+    /// The longest call that the node is one of several candidates for: its time, and whether it polled.
+    fn shared_calls(&self, node: &Node) -> (Millis, bool) {
+        let run = self.view.run;
+        let shared = run.calls.iter().filter_map(|call| {
+            let Attribution::Candidates(candidates) = &run.exchanges[call.last()].attribution else {
+                return None;
+            };
+            let times = node.times.filter(|_| node.resource.is_some_and(|it| candidates.contains(&it)))?;
+            Some((call.ended?.min(times.end) - call.started?.max(times.start), call.kind == CallKind::Polls))
+        });
+        shared.max().unwrap_or_default()
     }
 
     fn throttling(&self) -> Wording {
@@ -233,6 +256,7 @@ impl Adviser<'_> {
     }
 
     fn part(&self, kind: PartKind) -> Wording {
+        const MANY_RESOURCES: usize = 100;
         let (view, tool) = (self.view, self.tool);
         let (lead, explanation, fix, caution): (_, Masked, Masked, _) = match kind {
             PartKind::Install => (
@@ -253,8 +277,15 @@ impl Adviser<'_> {
             ),
             PartKind::Prompt => (
                 "Waiting at a prompt took",
-                masked!("{} was idle until someone answered.", tool),
+                masked!("{} was idle, waiting for an answer.", tool),
                 "Give variables with `-var-file`, and review a saved plan (`plan -out=FILE`), which `apply FILE` runs without asking.".into(),
+                None,
+            ),
+            // Few resources make no slow graph, and below DEBUG most are not named.
+            PartKind::Core if view.run.resources.len() < MANY_RESOURCES => (
+                "Core's own work took",
+                masked!("No line shows {} waiting for a provider in that time.", tool),
+                self.more_detail(),
                 None,
             ),
             PartKind::Core => (

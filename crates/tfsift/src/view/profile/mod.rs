@@ -5,7 +5,7 @@ pub mod path;
 pub mod rpcs;
 
 use super::rich::duration;
-use super::{Rich, Role, RunView, rich};
+use super::{Rich, Role, RunView};
 use crate::analysis::profile::WhatIf;
 use crate::explore::compare::TimeChange;
 use crate::model::{Level, Millis, PartKind, Profile, Run};
@@ -99,9 +99,18 @@ fn parts(profile: &Profile) -> Vec<PartRow> {
     profile.parts().map(row).collect()
 }
 
-/// Without a traced graph these parts get the time between other lines, which they may not have taken.
+/// Whether a part gets the time between other lines, which it may not have taken.
 fn is_estimated(kind: PartKind, profile: &Profile) -> bool {
-    matches!(kind, PartKind::Core | PartKind::ProviderStart | PartKind::State) && !profile.is_exact()
+    match kind {
+        PartKind::Install | PartKind::State | PartKind::Core => true,
+        PartKind::ProviderStart | PartKind::Resources => !profile.is_exact(),
+        PartKind::Prompt | PartKind::Unknown => false,
+    }
+}
+
+/// A run's length, marked if the log shows only a part of it.
+pub(super) fn run_time(run: &Run, millis: Millis) -> Masked {
+    marked(millis, !super::summary::shows_start(run))
 }
 
 fn marked(millis: Millis, is_estimated: bool) -> Masked {
@@ -125,12 +134,18 @@ pub fn change_words(change: TimeChange, [old, new]: [&Run; 2]) -> (&'static str,
     let part =
         |run: &Run, kind, millis| marked(millis, run.profile().is_some_and(|it| is_estimated(kind, it)));
     match change {
-        TimeChange::Duration { old_ms, new_ms } => ("The whole run", duration(old_ms), duration(new_ms)),
+        TimeChange::Duration { old_ms, new_ms } => {
+            ("The whole run", run_time(old, old_ms), run_time(new, new_ms))
+        }
         TimeChange::Parallelism { old, new } => ("-parallelism", masked!("{}", old), masked!("{}", new)),
         TimeChange::Part { kind, old_ms, new_ms } => {
             (part_name(kind), part(old, kind, old_ms), part(new, kind, new_ms))
         }
-        TimeChange::Queue { old_ms, new_ms } => ("Waiting for a slot", duration(old_ms), duration(new_ms)),
+        TimeChange::Queue { old_ms, new_ms } => (
+            "Waiting for a slot",
+            part(old, PartKind::Resources, old_ms),
+            part(new, PartKind::Resources, new_ms),
+        ),
     }
 }
 
@@ -174,6 +189,9 @@ impl WhatIfTable {
             WhatIfRow { parallelism, millis, is_actual, change }
         };
         let conclusion = match (would_help, profile.was_throttled) {
+            (false, false) if !shows_slots(profile) => {
+                "The log does not give `-parallelism`. If it was as assumed, more would not help."
+            }
             (false, false) => "More parallelism would not help.",
             (false, true) => "More parallelism would not help, and the API was already throttling.",
             (true, true) => {
@@ -186,8 +204,13 @@ impl WhatIfTable {
                 "These assume that each resource takes as long as it did, and that no API starts to throttle."
             }
         };
-        Some(Self { rows: shown.into_iter().map(row).collect(), conclusion: rich![conclusion] })
+        Some(Self { rows: shown.into_iter().map(row).collect(), conclusion: prose(conclusion) })
     }
+}
+
+/// Whether the log can rule out a wait for a slot.
+fn shows_slots(profile: &Profile) -> bool {
+    !profile.is_parallelism_assumed || profile.is_exact()
 }
 
 /// Runs differ by a twentieth anyway.

@@ -53,11 +53,13 @@ pub fn rows(view: &RunView, profile: &Profile) -> Vec<PathRow> {
         }
         for kind in PartKind::ALL {
             let of_kind = || steps.iter().filter(move |step| step.kind == kind);
-            let name = match of_kind().filter(|step| step.instance.is_some()).count() {
-                amount @ 1.. if kind == PartKind::Resources => Masked::count(amount, "quick resource"),
+            let named = || of_kind().filter(|step| step.instance.is_some());
+            let millis = of_kind().map(PathStep::millis).sum();
+            // Time that no one resource is known to have taken is not that of the quick ones beside it.
+            let name = match named().map(PathStep::millis).sum::<Millis>() * 2 > millis {
+                true if kind == PartKind::Resources => Masked::count(named().count(), "quick resource"),
                 _ => part_name(kind).into(),
             };
-            let millis = of_kind().map(PathStep::millis).sum();
             rows.extend(is_notable(millis, profile).then(|| row(millis, name, kind)));
         }
     }

@@ -393,7 +393,7 @@ impl Lane<'_> {
         let (what, tone) = match call.kind {
             _ if is_throttled => ("Throttled", Tone::Caution),
             CallKind::Polls => ("Polling", Tone::Plain),
-            CallKind::Repeat => ("Asked twice", Tone::Plain),
+            CallKind::Repeat => ("Asked again", Tone::Plain),
             _ => ("Retrying", Tone::Plain),
         };
         let bar = call.started.zip(call.ended).and_then(|(from, to)| self.scale.bar(from, to, tone));
