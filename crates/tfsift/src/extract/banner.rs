@@ -1,9 +1,11 @@
 //! The line with which a run names its tool and version.
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
 
 use crate::model::Tool;
-use crate::text::Scan;
+use crate::text::{Scan, Starts};
 
 /// The tool and its version, from the first line of a run.
 pub(crate) fn in_log(text: &[u8]) -> Option<(Tool, Vec<u8>)> {
@@ -19,14 +21,16 @@ pub(crate) fn in_log(text: &[u8]) -> Option<(Tool, Vec<u8>)> {
 
 /// Whether a process can log this before all else. Only from OpenTofu 1.12 on is `Stdout is` above the banner.
 pub(crate) fn is_opening(text: &[u8]) -> bool {
-    text.starts_with_any(&[
+    const OPENINGS: [&str; 6] = [
         "Adding temp file log sink",
         "Could not open temp log file",
         "OpenTelemetry: OTEL_",
         "OpenTelemetry: enabled",
         "OpenTelemetry: tracing enabled",
         "Stdout is ",
-    ])
+    ];
+    static BY_START: LazyLock<Starts<()>> = LazyLock::new(|| Starts::new(OPENINGS.map(|start| (start, ()))));
+    BY_START.find(text).is_some()
 }
 
 /// Whether a line can stand above the banner.
