@@ -71,7 +71,10 @@ test("the zoom keys work as soon as the timeline is shown, and only then", async
   const whole = await axis.textContent();
   await page.keyboard.press("+");
   await expect(axis).not.toHaveText(whole);
-  for (const key of ["0", "1", "+", "2"]) await page.keyboard.press(key);
+  for (const key of ["0", "1"]) await page.keyboard.press(key);
+  // On a busy machine the next key could come before the page is drawn again.
+  await expect(app.button("Overview", page.getByRole("navigation"))).toHaveAttribute("aria-current");
+  for (const key of ["+", "2"]) await page.keyboard.press(key);
   await expect(axis).toBeVisible();
   await expect(axis).toHaveText(whole);
 });
