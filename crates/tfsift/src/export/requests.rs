@@ -61,7 +61,7 @@ impl Session {
         let log = &self.logs.main;
         Ok(match what {
             Exportable::Log => Export::log(log),
-            Exportable::Resource(resource) => Export::entries(log, entries_of_resource(log, run, *resource)),
+            Exportable::Resource(resource) => Export::entries(log, entries_of_resource(log, run, *resource)?),
             Exportable::Finding(finding) => Export::entries(log, entries_of_finding(log, run, *finding)),
             Exportable::Filtered(list) => {
                 let (log, search) = list.search_entries(self);

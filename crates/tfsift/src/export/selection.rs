@@ -1,7 +1,9 @@
 //! The entries that tell the story of one resource or one finding.
 
 use std::collections::BTreeSet;
+use std::io;
 
+use crate::explore::query::{self, Query, Search};
 use crate::log::Log;
 use crate::model::{Diagnostic, Exchange, Run};
 use crate::model::{EntryId, EntryKind, Span};
@@ -13,11 +15,13 @@ pub fn every_call(log: &Log) -> Vec<(usize, usize)> {
     log.runs.iter().enumerate().flat_map(of_run).collect()
 }
 
-/// What core said about the resource, and its calls and errors.
-pub fn entries_of_resource(log: &Log, run: usize, resource: usize) -> BTreeSet<EntryId> {
+/// All that a search for the resource finds, and its steps, calls and errors.
+pub fn entries_of_resource(log: &Log, run: usize, resource: usize) -> io::Result<BTreeSet<EntryId>> {
     let mut selection = Selection::of(log, run);
     selection.resource(resource);
-    selection.entries
+    let query = Query::parse(&query::term("resource", &selection.run.resources[resource].address));
+    selection.entries.extend(Search::entries(log, &query, Some(run)).finish(log)?.iter());
+    Ok(selection.entries)
 }
 
 /// The evidence, the errors that it explains, and their calls and resources.

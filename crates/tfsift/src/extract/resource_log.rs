@@ -9,7 +9,7 @@ use crate::text::Scan;
 
 const STATE_WRITTEN: &str = "NodeAbstractResourceInstance.writeResourceInstanceState to workingState for ";
 
-pub(super) const WANTED_AT_TRACE: [&str; 17] = [
+pub(super) const WANTED_AT_TRACE: [&str; 19] = [
     STATE_WRITTEN,
     "NodeAbstractResourceInstance.refresh for ",
     "NodeRefreshableManagedResourceInstance: ",
@@ -22,6 +22,8 @@ pub(super) const WANTED_AT_TRACE: [&str; 17] = [
     "graphNodeImportState: import ",
     "refactoring.ApplyMoves: ",
     "evalCheckRules: ",
+    "maybeTainted: ",
+    "EvalMaybeTainted: ",
     "EvalWriteState: ",
     "EvalWriteDiff: recorded ",
     "EvalReadState: reading state for ",
@@ -113,6 +115,9 @@ fn read_prefixed(prefix: &[u8], rest: &[u8], line: &[u8], output: &mut Output) -
         b"applyProvisioners" | b"EvalApplyProvisioners" => {
             let (address, name) = console::address(rest.after("provisioning ")?)?;
             (address, ResourceEvent::Provisioning(output.text(name.after(" with \"")?.before("\"")?)))
+        }
+        b"maybeTainted" | b"EvalMaybeTainted" => {
+            (rest.cut(" encountered an error during creation")?.0, ResourceEvent::Errored)
         }
         b"graphNodeImportState" => {
             (console::address(rest.after("import ")?)?.0, ResourceEvent::Planned(Action::Import))

@@ -176,6 +176,10 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
     if let Some(said) = super::recorded::ending(run).filter(|_| failed_checks(run) == 0) {
         return said;
     }
+    let failed = run
+        .resources
+        .iter()
+        .find(|it| it.result == ResourceResult::Failed && !it.is_read_only() && !it.result_inferred);
     let (title, reason, advice) = match run.outcome {
         _ if run.skipped.is_some() => {
             let cause = run.skipped.as_ref().and_then(|skipped| skipped.because_of.as_ref());
@@ -200,6 +204,16 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             "The run then ends with an error, and the lock may still be held.",
             ADD_CONSOLE,
         ),
+        Outcome::Failed if failed.is_some() => {
+            let reason = format!(
+                "`{}` failed. Its error probably went to the console.",
+                failed.map_or("", |it| &it.address)
+            );
+            return (
+                "A resource failed, and no error was found in this log",
+                format!("{reason} {ADD_CONSOLE}"),
+            );
+        }
         Outcome::Failed if run.outcome_inferred => (
             "The run seems to have failed, and no error was found in this log",
             "It probably went to the console.",
@@ -232,6 +246,9 @@ pub fn all_clear(run: &Run) -> (&'static str, String) {
             let name = run.command.as_deref().unwrap_or_default();
             let reason = format!("If `{name}` is a typo, nothing was done, and only the console said so.");
             return ("tfsift does not know this command", reason);
+        }
+        _ if matches!(run.command.as_deref(), Some("fmt" | "version")) && !run.has_console => {
+            ("No error was found", "This command reports only on the console, at any log level.", "")
         }
         _ if run.command.as_deref() == Some("test") && !run.has_console => {
             ("No error was found", "A failed assertion leaves no line in the log.", ADD_CONSOLE)

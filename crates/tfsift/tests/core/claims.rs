@@ -386,3 +386,90 @@ fn resources_that_only_the_graph_names_are_not_said_to_be_missing() {
     assert_says(&text("plan", &[named]), "Only named, with no step found");
     assert_says(&text("plan", &[]), "None found");
 }
+
+fn failed_create(prefix: &str) -> Log {
+    let entries = [
+        started(1.0, "demo_vm.a[0]"),
+        at(
+            2.0,
+            &format!(
+                "[TRACE] {prefix}: demo_vm.a[0] encountered an error during creation, so it is now marked as tainted"
+            ),
+        ),
+        at(2.0, "[TRACE] evalApplyProvisioners: demo_vm.a[0] is tainted, so skipping provisioning"),
+        at(2.0, "[TRACE] evalApplyProvisioners: demo_vm.b is tainted, so skipping provisioning"),
+        at(2.1, "[TRACE] vertex \"demo_vm.a[0]\": visit complete"),
+        at(2.1, "[TRACE] dag/walk: upstream of \"root\" errored, so skipping"),
+    ];
+    log("apply", &entries)
+}
+
+#[test]
+fn a_resources_saved_entries_hold_all_that_name_it() {
+    let saved = tfsift::export::entries_of_resource(&failed_create("maybeTainted"), 0, 0).unwrap();
+    assert_eq!(Vec::from_iter(saved), [0, 2, 3, 4, 6]);
+}
+
+#[test]
+fn a_create_that_left_its_object_tainted_failed() {
+    for prefix in ["maybeTainted", "EvalMaybeTainted"] {
+        let run = &failed_create(prefix).runs[0];
+        assert_eq!(run.resources[0].result, ResourceResult::Failed);
+        assert!(tfsift::view::summary::all_clear(run).1.starts_with("`demo_vm.a[0]` failed"));
+    }
+}
+
+#[test]
+fn a_download_is_no_call_of_the_state_backend() {
+    let log = log("init", &[at(1.0, "[TRACE] HTTP client GET request to https://x.test/demo.zip")]);
+    assert_eq!(log.runs[0].exchanges[0].attribution, tfsift::model::Attribution::Other("Terraform itself"));
+}
+
+#[test]
+fn a_plain_dump_of_a_call_to_aws_names_its_operation() {
+    let form = "Content-Type: application/x-www-form-urlencoded\n\n";
+    for (rest, action, is_write) in [
+        (format!("{form}Action=GetCallerIdentity&Version=2011-06-15"), Some("GetCallerIdentity"), false),
+        (format!("{form}Acl=a&Action=CreateThing"), Some("CreateThing"), true),
+        ("X-Amz-Target: Things_2012.ListThings\n\n{}".into(), Some("ListThings"), false),
+        ("Content-Type: text/plain\n\nAction=GetThing".into(), None, true),
+    ] {
+        let dump = format!("POST / HTTP/1.1\nHost: x.test\nX-Amz-Date: 20240501T100000Z\n{rest}");
+        let request = at(1.0, &format!("[DEBUG] {PLUGIN} [DEBUG] [aws-sdk-go-v2] Request\n{dump}"));
+        let log = log("plan", &[request, response(1.1, 200, "{}")]);
+        let call = &log.runs[0].exchanges[0];
+        assert_eq!((call.action(), call.is_write(), call.status), (action, is_write, Some(200)));
+    }
+}
+
+#[test]
+fn a_state_backends_operations_are_no_provider_rpcs() {
+    let rpcs = |logger: &str, fields: &str| {
+        let side = |second, words| at(second, &format!("[DEBUG] {logger} {words} {fields}"));
+        let entries = [
+            side(1.0, "HTTP Request Sent: http.method=GET http.url=https://x.test/a"),
+            side(2.0, "HTTP Response Received: http.status_code=200"),
+        ];
+        let log = log("plan", &entries);
+        assert_eq!(log.runs[0].exchanges.len(), 1);
+        tfsift::analysis::profile::rpc_groups(&log.runs[0]).len()
+    };
+    assert_eq!(rpcs("backend-s3:", "tf_backend.operation=Get tf_backend.req_id=1"), 0);
+    assert_eq!(rpcs(PLUGIN, "tf_rpc=ReadResource tf_req_id=1"), 1);
+}
+
+#[test]
+fn a_provider_that_died_of_ctrl_c_was_interrupted() {
+    for error in ["signal: interrupt", "exit status 0xc000013a"] {
+        let exit = "[ERROR] provider: plugin process exited: plugin=terraform-provider-demo_v1.2.3 id=7";
+        let log = log("plan", &[at(1.0, &format!("{exit} error=\"{error}\""))]);
+        let titles: Vec<_> = log.runs[0].findings().iter().map(|finding| &*finding.title).collect();
+        assert_eq!(titles, ["The run was interrupted"]);
+    }
+}
+
+#[test]
+fn no_log_level_is_advised_for_a_command_that_logs_no_outcome() {
+    let advises = |command| tfsift::view::summary::all_clear(&log(command, &[]).runs[0]).1.contains("TF_LOG");
+    assert_eq!(["fmt", "version", "plan"].map(advises), [false, false, true]);
+}

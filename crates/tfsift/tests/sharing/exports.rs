@@ -137,7 +137,7 @@ fn an_excerpt_for_a_resource_has_its_calls_and_no_others() {
     let text = written(
         &log,
         &mut Sharing::default(),
-        Export::entries(&log, export::entries_of_resource(&log, 0, number)),
+        Export::entries(&log, export::entries_of_resource(&log, 0, number).unwrap()),
     );
     assert!(text.contains(&*resource.address) && !text.contains("FAKE"));
     assert_eq!(Log::from_text(text).unwrap().runs[0].exchanges.len(), resource.exchanges.len());

@@ -43,7 +43,8 @@ fn seen_by_calls(run: &Run) -> Vec<LoggedRpc> {
     for exchange in &run.exchanges {
         let Some((rpc, provider)) = exchange.rpc.as_ref().zip(exchange.provider.as_ref()) else { continue };
         let Some((name, (from, to))) = rpc.name.as_ref().zip(span(exchange)) else { continue };
-        if timed.contains(provider) {
+        // A state backend names its operations in the same way, and is no provider.
+        if timed.contains(provider) || provider.starts_with("backend-") {
             continue;
         }
         let (number, began) = *numbers.entry(&rpc.id).or_insert((seen.len(), from));

@@ -99,7 +99,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let export = match (&arguments.resource, arguments.finding) {
         (Some(address), _) => Export::entries(
             &log,
-            export::entries_of_resource(&log, number, choose_resource(&log, number, address)?),
+            export::entries_of_resource(&log, number, choose_resource(&log, number, address)?)?,
         ),
         (_, Some(finding)) if (1..=run.findings().len()).contains(&finding) => {
             Export::entries(&log, export::entries_of_finding(&log, number, finding - 1))

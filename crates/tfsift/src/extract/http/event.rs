@@ -34,7 +34,7 @@ pub(super) fn build(
         dialect,
         provider: provider.cloned(),
         method: unless_empty(&first.method, strings),
-        operation: unless_empty(&parsed.operation, strings),
+        operation: unless_empty(&parsed.operation, strings).or_else(|| Some(strings.get(aws_action(first)?))),
         url,
         started: message.time.map(|time| time - parsed.logged_after_ms),
         ..Exchange::default()
@@ -87,6 +87,18 @@ pub(super) fn build(
         }
     };
     Some(HttpEvent { exchange, rpc, error, key, kind })
+}
+
+/// A plain dump of a call to AWS has the operation's name in a header or in its form.
+fn aws_action<'a>(request: &'a Part) -> Option<&'a [u8]> {
+    request.header("x-amz-date")?;
+    match request.header("x-amz-target") {
+        Some(target) => target.rsplit_str(".").next(),
+        None if request.header("content-type")?.has("x-www-form-urlencoded") => {
+            request.body.first_line().split_str("&").find_map(|pair| pair.after("Action="))
+        }
+        None => None,
+    }
 }
 
 fn scan_head(part: &Part, secrets: &mut Scanner) {
