@@ -61,6 +61,7 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
                 kind: CallKind::Single,
                 started: exchange.started,
                 ended: None,
+                idle_ms: 0,
             });
             calls.len() - 1
         });
@@ -81,6 +82,11 @@ pub(super) fn fold(run: &mut Run, objects: &[u64]) {
             true => CallKind::Repeat,
             false => CallKind::Retries,
         };
+        if call.kind == CallKind::Repeat {
+            let gap =
+                |pair: &[usize]| Some(run.exchanges[pair[1]].started? - run.exchanges[pair[0]].ended()?);
+            call.idle_ms = call.exchanges.windows(2).filter_map(gap).filter(|&gap| gap > 0).sum();
+        }
     }
     calls.shrink_to_fit();
     run.calls = calls;

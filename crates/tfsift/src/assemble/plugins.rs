@@ -186,11 +186,16 @@ impl Plugins {
 
     /// Times the schema and configure calls by the entries that the provider logs during them.
     fn add_rpc(&mut self, rpc: Option<RpcKind>, provider: usize, at: Mark) {
-        let Some((rpc, start)) = rpc.zip(self.providers[provider].starts.last_mut()) else { return };
+        let Some(start) = self.providers[provider].starts.last_mut() else { return };
         match rpc {
-            RpcKind::Schema => start.schema.get_or_insert((at, at)).1 = at,
-            RpcKind::Configure => start.configure.get_or_insert((at, at)).1 = at,
-            RpcKind::Resource => self.working[provider] = true,
+            Some(RpcKind::Schema) => start.schema.get_or_insert((at, at)).1 = at,
+            Some(RpcKind::Check) => (start.is_checked, start.after_check) = (true, None),
+            Some(RpcKind::Configure) => {
+                start.configure.get_or_insert((start.after_check.unwrap_or(at), at)).1 = at
+            }
+            Some(RpcKind::Resource) => self.working[provider] = true,
+            None if start.is_checked => _ = start.after_check.get_or_insert(at),
+            None => {}
         }
     }
 

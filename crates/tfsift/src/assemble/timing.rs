@@ -35,6 +35,12 @@ impl TimingBuilder {
                 self.turn_to(Activity::Core, at);
             }
             TimingEvent::Activity(activity) => self.turn_to(activity, at),
+            // Where a refresh is a plan's walk, core announces it when it is over.
+            TimingEvent::Stage(name)
+                if name == "Refresh" && self.timing.walks.last().is_some_and(|it| it.name == "Plan") =>
+            {
+                self.turn_to(Activity::Core, at)
+            }
             TimingEvent::Stage(name) => {
                 self.begin_walk(name, at);
                 (self.stage, self.is_announced) = (Stage::Building, true);

@@ -114,6 +114,8 @@ fn rpc_kind(record: &[u8]) -> Option<RpcKind> {
     let name = super::timing_log::word_after(record, finder!("tf_rpc"))?;
     if name.starts_with(b"Configure") {
         Some(RpcKind::Configure)
+    } else if name.starts_with_any(&["PrepareProvider", "ValidateProvider"]) {
+        Some(RpcKind::Check)
     } else if name.starts_with(b"GetProviderSchema") {
         Some(RpcKind::Schema)
     } else {

@@ -237,6 +237,8 @@ pub(crate) enum Handshake {
 #[derive(Clone, Copy)]
 pub(crate) enum RpcKind {
     Schema,
+    /// The check of the provider's own arguments, which comes just before `Configure`.
+    Check,
     Configure,
     /// Read, plan, apply or import.
     Resource,

@@ -238,6 +238,8 @@ pub struct Call {
     pub kind: CallKind,
     pub started: Option<Millis>,
     pub ended: Option<Millis>,
+    /// The time between repeats, in which nothing waited for this call.
+    pub idle_ms: Millis,
 }
 
 impl Call {
@@ -246,7 +248,7 @@ impl Call {
     }
 
     pub fn duration_ms(&self) -> Option<Millis> {
-        Some(self.ended? - self.started?)
+        Some(self.ended? - self.started? - self.idle_ms)
     }
 }
 

@@ -140,6 +140,8 @@ pub struct Split {
     /// All that is none of the others, which is everything for a provider that logs no calls.
     pub provider_ms: Millis,
     pub api_ms: Millis,
+    /// Attempts that failed, and the waits after them.
+    pub retrying_ms: Millis,
     pub polling_ms: Millis,
     pub throttling_ms: Millis,
     pub provisioners_ms: Millis,

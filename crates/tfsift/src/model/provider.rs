@@ -38,6 +38,10 @@ pub struct PluginStart {
     /// First and last entry of those calls. Where the provider logs none, they are unknown.
     pub schema: Option<(Mark, Mark)>,
     pub configure: Option<(Mark, Mark)>,
+    /// Its arguments have been checked, so what it logs next is part of configuring it.
+    pub is_checked: bool,
+    /// The first entry since then. A provider's older half names no call in its entries.
+    pub after_check: Option<Mark>,
     pub exit: Option<PluginExit>,
     /// The log begins after this process did, or its level hides starts: `start` is the first sign of it.
     pub is_start_unseen: bool,

@@ -181,7 +181,7 @@ fn plugin(view: &RunView, provider: &Provider) -> ProviderRow {
     }
 }
 
-/// `start-up 95 ms · schema 210 ms · configure 1.2 s · exited cleanly`
+/// `start-up 95 ms · schema ≥ 210 ms · configure ≥ 1.2 s · exited cleanly`
 pub(super) fn start_story(view: &RunView, start: &PluginStart) -> Rich {
     let step = |name: &'static str, took: Option<_>| {
         rich![took.map(|took| rich![Rich::muted(name), " ", duration(took)])]
@@ -197,8 +197,9 @@ pub(super) fn start_story(view: &RunView, start: &PluginStart) -> Rich {
     Rich::series([
         rich![start.is_start_unseen.then(|| Rich::muted("start not found"))],
         step("start-up", start.startup_ms()),
-        step("schema", start.schema_ms()),
-        step("configure", start.configure_ms()),
+        // These two are known only from their first entry to their last.
+        step("schema ≥", start.schema_ms()),
+        step("configure ≥", start.configure_ms()),
         exit,
     ])
 }

@@ -98,6 +98,85 @@ fn a_quick_provisioner_is_not_cores_work() {
     assert_eq!(resources.time().to_string(), "~200 ms");
 }
 
+fn by_provider(second: f64, text: &str) -> (f64, String) {
+    at(second, &format!("[DEBUG] provider.terraform-provider-demo_v1.2.3: {text}"))
+}
+
+fn bottleneck_words(log: &Log) -> String {
+    let verdict = TimeVerdict::of(&RunView::new(log, 0)).unwrap();
+    format!("{} {}", verdict.line(), verdict.causes[0].explanation)
+}
+
+/// A request and its answer, within the RPC `rpc` that changes a `demo_box`.
+fn applying(rpc: u32, sent: f64, answered: f64, status: u16) -> [(f64, String); 2] {
+    let ids = format!(
+        "tf_rpc=ApplyResourceChange tf_resource_type=demo_box tf_req_id={rpc} tf_http_trans_id={rpc}-{sent}"
+    );
+    let asked = "tf_http_op_type=request tf_http_req_method=PUT tf_http_req_uri=/boxes Host=x.test";
+    let told = format!("tf_http_op_type=response tf_http_res_status_code={status}");
+    [
+        by_provider(sent, &format!("Sending HTTP Request: {asked} {ids}")),
+        by_provider(answered, &format!("Received HTTP Response: {told} {ids}")),
+    ]
+}
+
+#[test]
+fn sleep_between_attempts_is_no_time_in_api_calls() {
+    let attempts =
+        [(1.0, 500), (11.0, 500), (21.0, 200)].map(|(sent, status)| applying(1, sent, sent + 2.0, status));
+    let words =
+        bottleneck_words(&log("apply", &[&[started(1.0, "demo_box.a")][..], &attempts.concat()].concat()));
+    assert!(
+        words.contains("2.0 s in API calls, 20 s retrying") && words.contains("why its calls fail"),
+        "{words}"
+    );
+}
+
+#[test]
+fn the_time_between_two_reads_is_no_part_of_them() {
+    let log = log("plan", &[call(1.0, "GET /a", 200), call(4.0, "GET /a", 200)].concat());
+    let call = &log.runs[0].calls[0];
+    assert_eq!((call.kind, call.duration_ms()), (CallKind::Repeat, Some(20)));
+}
+
+#[test]
+fn configuring_begins_with_entries_that_name_no_rpc() {
+    let entries = [
+        handshake(0.5),
+        by_provider(0.6, "Starting up"),
+        by_provider(1.0, "Called provider defined Type Validate: tf_rpc=PrepareProviderConfig"),
+        by_provider(1.1, "Retrieved credentials"),
+        by_provider(1.8, "Calling provider defined Provider Configure: tf_rpc=ConfigureProvider"),
+        by_provider(1.8, "Called provider defined Provider Configure: tf_rpc=ConfigureProvider"),
+    ];
+    assert_eq!(log("plan", &entries).runs[0].providers[0].starts[0].configure_ms(), Some(700));
+}
+
+#[test]
+fn a_change_that_ends_in_the_millisecond_of_its_start_took_no_time() {
+    let mut entries = vec![
+        started(1.0, "terraform_data.a"),
+        at(1.0, "[DEBUG] State storage *remote.State declined to persist a state snapshot"),
+        started(1.3, "demo_box.a"),
+    ];
+    entries.extend(applying(1, 1.3, 40.0, 200));
+    entries.push(at(40.2, "[DEBUG] State storage *remote.State declined to persist a state snapshot"));
+    entries.push(at(45.0, "[DEBUG] provider: plugin exited"));
+    let log = log("apply", &entries);
+    let walk = &log.runs[0].profile().unwrap().walks[0];
+    let (_, times) = walk.instances().find(|&(node, _)| walk.nodes[node].name == "terraform_data.a").unwrap();
+    assert_eq!(times.end, times.start);
+}
+
+#[test]
+fn one_change_is_not_given_two_rpcs() {
+    let [first, second] = [1, 2].map(|rpc| applying(rpc, 3.0, 4.0, 200));
+    let starts = [started(2.0, "demo_box.a[0]"), started(3.0, "demo_box.a[1]")];
+    let log = log("apply", &[starts, first, second].concat());
+    assert_eq!(log.runs[0].exchanges.len(), 2);
+    assert!(log.runs[0].resources.iter().all(|it| it.exchanges.len() < 2));
+}
+
 #[test]
 fn reads_are_polls_only_where_something_shows_waiting() {
     let kind = |states: [&str; 3], is_busy: bool| {
@@ -176,4 +255,13 @@ fn no_one_is_told_to_split_a_graph_that_the_log_does_not_show() {
     ];
     let line = TimeVerdict::of(&RunView::new(&log("plan", &entries), 0)).unwrap().line().to_string();
     assert!(line.starts_with("Core's own work took 20 s of 20 s (inferred). Run again with"), "{line}");
+}
+
+#[test]
+fn a_refresh_that_is_announced_after_its_walk_is_no_second_walk() {
+    let entries = [
+        at(1.0, "[DEBUG] Starting graph walk: walkPlan"),
+        at(9.0, "[INFO] backend/local: refresh calling Refresh"),
+    ];
+    assert_eq!(log("refresh", &entries).runs[0].profile().unwrap().walks.len(), 1);
 }

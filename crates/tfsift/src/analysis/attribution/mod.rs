@@ -159,7 +159,10 @@ impl Matching<'_> {
         for &(group, step, fit) in &leads {
             let basis = match (self.is_certain(group), fit.has_id) {
                 (true, true) => basis!(Exact, "by the resource's id"),
-                (true, false) => basis!(Exact, "as the only resource of its type then at work"),
+                (true, false) => basis!(
+                    Exact,
+                    "as the only resource of its type at work from its RPC's first call to its last"
+                ),
                 (false, true) => basis!(Inferred, "by the resource's id"),
                 _ if fit.has_end => basis!(Inferred, "as the resource that finished when its last call did"),
                 _ => basis!(Inferred, "by its type and by when it began"),
@@ -183,7 +186,23 @@ impl Matching<'_> {
         }
     }
 
+    /// A change is one RPC, so a step that fits two of them best is no likelier for either.
+    fn contested_steps(&self) -> HashSet<StepId> {
+        let (mut wanted, mut contested) = (HashSet::default(), HashSet::default());
+        for group in self.open() {
+            let rpc = self.run.exchanges[self.groups[group].key].rpc.as_ref();
+            if rpc.is_some_and(|rpc| rpc.name.as_deref() == Some("ApplyResourceChange"))
+                && let Some(&(step, _)) = self.free(group).next()
+                && !wanted.insert(step)
+            {
+                contested.insert(step);
+            }
+        }
+        contested
+    }
+
     fn by_what_is_left(&mut self) {
+        let contested = self.contested_steps();
         for group in self.open() {
             let key = &self.run.exchanges[self.groups[group].key];
             // One call from core is one group, but a resource can work on several URLs.
@@ -195,9 +214,11 @@ impl Matching<'_> {
             let handicap =
                 |(step, fit): &(StepId, Fit)| fit.score - 1.5 * f32::from(self.taken.contains(step));
             let best = options.iter().map(|option| handicap(option)).fold(f32::MIN, f32::max);
+            let is_contested =
+                key.rpc.is_some() && options.first().is_some_and(|it| contested.contains(&it.0));
             let close: Vec<StepId> = options
                 .into_iter()
-                .filter(|option| best - handicap(option) < MARGIN)
+                .filter(|option| is_contested || best - handicap(option) < MARGIN)
                 .map(|(step, _)| *step)
                 .collect();
             let mut resources: Vec<usize> = close.iter().map(|(resource, _)| *resource).collect();

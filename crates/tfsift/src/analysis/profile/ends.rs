@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 
 use super::tasks::{Ending, Task};
-use crate::model::{Millis, Times};
+use crate::model::{EntryId, Millis, Times};
 use crate::text::Order;
 
 /// The console counts whole seconds, and a task goes on for a moment after its last call.
@@ -72,7 +72,9 @@ pub(super) fn estimate(
     arrivals.order_by_key(|&task| (arrival(task), tasks[task].entry));
     let mut endings = endings.iter().peekable();
     for task in arrivals {
-        while let Some(ending) = endings.next_if(|ending| ending.time <= arrival(task)) {
+        // A change can begin and end within a millisecond. Only the order of the lines then tells.
+        let entry = if tasks[task].ready.is_none() { tasks[task].entry } else { EntryId::MAX };
+        while let Some(ending) = endings.next_if(|it| (it.time, it.entry) <= (arrival(task), entry)) {
             player.take_ending(ending);
         }
         player.arrive(task, arrival(task));

@@ -2,7 +2,8 @@
 
 use super::intervals::topmost;
 use super::walks::is_local;
-use super::{graph, names};
+use super::{graph, names, tasks};
+use crate::analysis::timing::setback;
 use crate::extract::address::is_resource;
 use crate::model::*;
 
@@ -69,6 +70,7 @@ fn add_parts(steps: &mut Vec<PathStep>, segments: &[Segment], from: Millis, to: 
 enum Spent {
     Provider,
     Api,
+    Retrying,
     Polling,
     Throttling,
     Provisioners,
@@ -82,12 +84,20 @@ pub fn split(run: &Run, node: &Node, Times { ready, start, end }: Times) -> Spli
     let mut spans = vec![(start, end, if is_provisioned { Spent::Provisioners } else { Spent::Provider })];
     if let Some(resource) = node.resource.map(|resource| &run.resources[resource]) {
         for &number in &resource.exchanges {
-            let call = &run.calls[run.exchanges[number].call];
+            let exchange = &run.exchanges[number];
+            spans.extend(tasks::span(exchange).map(|(from, to)| (from, to, Spent::Api)));
+            let call = &run.calls[exchange.call];
             let Some((from, to)) = call.started.zip(call.ended).filter(|_| call.last() == number) else {
                 continue;
             };
-            spans.push((from, to, if call.kind == CallKind::Polls { Spent::Polling } else { Spent::Api }));
-            let throttled = crate::analysis::timing::setback(run, call, |it| it.health == Health::Throttled);
+            match call.kind {
+                CallKind::Polls => spans.push((from, to, Spent::Polling)),
+                CallKind::Retries => {
+                    spans.extend(setback(run, call, |_| true).map(|(from, to)| (from, to, Spent::Retrying)))
+                }
+                CallKind::Single | CallKind::Repeat => {}
+            }
+            let throttled = setback(run, call, |it| it.health == Health::Throttled);
             spans.extend(throttled.map(|(from, to)| (from, to, Spent::Throttling)));
         }
         let is_own = |step: &&Step| step.start.time.is_some_and(|time| (start..=end).contains(&time));
@@ -110,6 +120,7 @@ pub fn split(run: &Run, node: &Node, Times { ready, start, end }: Times) -> Spli
         *match spent {
             Spent::Provider => &mut split.provider_ms,
             Spent::Api => &mut split.api_ms,
+            Spent::Retrying => &mut split.retrying_ms,
             Spent::Polling => &mut split.polling_ms,
             Spent::Throttling => &mut split.throttling_ms,
             Spent::Provisioners => &mut split.provisioners_ms,

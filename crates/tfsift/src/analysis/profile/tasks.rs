@@ -65,6 +65,7 @@ impl Task {
 /// A line that some instance wrote as it ended.
 pub(super) struct Ending<'a> {
     pub time: Millis,
+    pub entry: EntryId,
     pub resource_type: Option<&'a str>,
 }
 
@@ -83,7 +84,7 @@ pub(super) fn endings(walk: &LoggedWalk) -> Vec<Ending<'_>> {
             }
             _ => return None,
         };
-        Some(Ending { time: at.time?, resource_type })
+        Some(Ending { time: at.time?, entry: at.entry, resource_type })
     });
     endings.collect()
 }

@@ -185,13 +185,16 @@ impl Adviser<'_> {
         let Some(PathInstance { id, split, .. }) = &step.instance else { return Wording::default() };
         let node = self.profile.node(*id);
         let most =
-            [split.provider_ms, split.api_ms, split.polling_ms, split.provisioners_ms].into_iter().max();
+            [split.provider_ms, split.api_ms, split.retrying_ms, split.polling_ms, split.provisioners_ms]
+                .into_iter()
+                .max();
         let (shared_ms, is_shared_polling) = self.shared_calls(node);
         let is_shared = most == Some(split.provider_ms) && shared_ms * 2 > split.provider_ms;
         let fix = match most {
             _ if most == Some(split.provisioners_ms) => {
                 "Speed up its provisioner, or move that work out of the apply."
             }
+            _ if most == Some(split.retrying_ms) => "Find out why its calls fail and are sent again.",
             _ if most == Some(split.polling_ms) || is_shared && is_shared_polling => {
                 "The cloud sets this time, so let nothing wait for it that need not, or give it a configuration of its own."
             }

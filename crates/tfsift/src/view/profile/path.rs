@@ -111,6 +111,7 @@ pub(crate) fn split_words(split: &Split) -> Vec<Masked> {
     let parts = [
         (split.queue_ms, "waiting for a slot"),
         (split.api_ms, "in API calls"),
+        (split.retrying_ms, "retrying"),
         (split.polling_ms, "polling"),
         (split.throttling_ms, "throttled"),
         (split.provisioners_ms, "in provisioners"),

@@ -362,7 +362,7 @@ impl Lane<'_> {
         }
     }
 
-    /// The waits between repeated calls, with the calls over them.
+    /// The waits between retries or polls, with the calls over them.
     fn add_calls(&mut self, exchanges: impl Iterator<Item = usize>) {
         let (view, run) = (self.view, self.view.run);
         let mut calls = Lane { bars: Vec::new(), ..*self };
@@ -393,7 +393,7 @@ impl Lane<'_> {
         let (what, tone) = match call.kind {
             _ if is_throttled => ("Throttled", Tone::Caution),
             CallKind::Polls => ("Polling", Tone::Plain),
-            CallKind::Repeat => ("Asked again", Tone::Plain),
+            CallKind::Repeat => return,
             _ => ("Retrying", Tone::Plain),
         };
         let bar = call.started.zip(call.ended).and_then(|(from, to)| self.scale.bar(from, to, tone));
