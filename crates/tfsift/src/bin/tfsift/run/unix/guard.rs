@@ -61,23 +61,30 @@ impl Guard {
             .stdout(relay.to.try_clone()?)
             .stderr(OwnedFd::from(theirs))
             .spawn()?;
-        Ok(Self { child, socket: BufReader::new(ours), reported: HashMap::new() })
+        let mut guard = Self { child, socket: BufReader::new(ours), reported: HashMap::new() };
+        // Its first answer shows that its traps are set. Until then, a Ctrl-C would kill it.
+        guard.collect_reports();
+        Ok(guard)
     }
 
     /// Whether the signal that we have just got reached the guard too. Unknown if it does not answer.
     pub fn also_got(&mut self, signal: i32) -> Option<bool> {
         thread::sleep(GRACE);
         let asked = Instant::now();
+        self.collect_reports()?;
+        Some(self.reported.get(&super::name(signal)).is_some_and(|at| asked.duration_since(*at) < SAME_BURST))
+    }
+
+    fn collect_reports(&mut self) -> Option<()> {
         // A shell runs its pending traps before its next command, so the reports come before the answer.
         self.socket.get_mut().write_all(b"\n").ok()?;
         loop {
             let line = (&mut self.socket).lines().next()?.ok()?;
             if line.is_empty() {
-                break;
+                return Some(());
             }
             self.reported.insert(line, Instant::now());
         }
-        Some(self.reported.get(&super::name(signal)).is_some_and(|at| asked.duration_since(*at) < SAME_BURST))
     }
 
     pub fn dismiss(mut self) {
